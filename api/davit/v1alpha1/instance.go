@@ -1,0 +1,68 @@
+package v1alpha1
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// An Instance is one Helm release on one cluster.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=davit,shortName=inst
+// +kubebuilder:printcolumn:name="Chart",type=string,JSONPath=`.status.chart`
+// +kubebuilder:printcolumn:name="Revision",type=integer,JSONPath=`.status.revision`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:validation:XValidation:rule="has(self.spec.releaseName) || size(self.metadata.name) <= 53",message="a release name has at most 53 characters: shorten the name or set spec.releaseName"
+type Instance struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec InstanceSpec `json:"spec"`
+	// +kubebuilder:default={"observedGeneration":-1}
+	// +optional
+	Status InstanceStatus `json:"status,omitzero"`
+}
+
+// ReleaseName is the name of the Helm release.
+func (i *Instance) ReleaseName() string { return cmp.Or(i.Spec.ReleaseName, i.Name) }
+
+// ReleaseNamespace is the namespace of the Helm release.
+func (i *Instance) ReleaseNamespace() string { return cmp.Or(i.Spec.TargetNamespace, i.Namespace) }
+
+// ContentInUse lists the stored content that the Instance keeps alive.
+func (i *Instance) ContentInUse() []ContentDigest {
+	digests := []ContentDigest{i.Spec.StoredValues}
+	if i.Spec.Chart != nil {
+		digests = append(digests, i.Spec.Chart.Content)
+	}
+	if i.Status.Source != nil {
+		digests = append(digests, i.Status.Source.Content)
+	}
+	if op := i.Status.Operation; op != nil {
+		digests = append(digests, op.Inputs.Content()...)
+	}
+	for _, revision := range i.Status.History {
+		digests = append(digests, revision.Inputs.Content()...)
+	}
+	return distinct(digests)
+}
+
+func distinct(digests []ContentDigest) []ContentDigest {
+	slices.Sort(digests)
+	return slices.DeleteFunc(slices.Compact(digests), func(d ContentDigest) bool { return d == "" })
+}
+
+// InstanceList is a list of Instances.
+//
+// +kubebuilder:object:root=true
+type InstanceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Instance `json:"items"`
+}

@@ -1,0 +1,1172 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: instances.davit.io
+spec:
+  group: davit.io
+  names:
+    categories:
+    - davit
+    kind: Instance
+    listKind: InstanceList
+    plural: instances
+    shortNames:
+    - inst
+    singular: instance
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.chart
+      name: Chart
+      type: string
+    - jsonPath: .status.revision
+      name: Revision
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Status
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: An Instance is one Helm release on one cluster.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: |-
+              InstanceSpec holds a release's inputs and policies. Only a change of the inputs
+              (chart, bundle, values, storedValues, rollbackTo) makes a revision.
+            properties:
+              adopt:
+                description: |-
+                  Adopt takes over a Helm release of this name. It makes no revision if no chart is given,
+                  or if chart and values are the release's own.
+                type: boolean
+              bundle:
+                description: Bundle names a Bundle in this namespace, in place of
+                  chart.
+                type: string
+              chart:
+                description: Chart is where the chart comes from.
+                properties:
+                  content:
+                    description: Content is an uploaded chart or folder of manifests.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                  digest:
+                    description: 'Digest is what the download must hash to: the manifest
+                      in an OCI registry, otherwise the archive.'
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                  name:
+                    description: Name is the chart's name in a chart repository.
+                    type: string
+                  passCredentials:
+                    description: PassCredentials sends the credentials to other hosts
+                      that a repository's index names.
+                    type: boolean
+                  plainHTTP:
+                    description: PlainHTTP reaches an OCI registry without TLS.
+                    type: boolean
+                  secretName:
+                    description: |-
+                      SecretName names a Secret in this namespace with any of the keys username, password,
+                      .dockerconfigjson, ca.crt, tls.crt and tls.key.
+                    type: string
+                  url:
+                    description: |-
+                      URL is a chart in an OCI registry (oci://host/path/chart), a chart repository
+                      (https://host/path, with name), or a chart archive (https://host/chart.tgz, without name).
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must start with oci://, https:// or http:// and hold
+                        no credentials: put those in a Secret'
+                      rule: self.matches('^(oci|https?)://[^/@]+(/.*)?$')
+                  version:
+                    description: |-
+                      Version is an exact version or a range. Empty means the newest that is no prerelease.
+                      The match is pinned in the status until this source changes or a retry is requested.
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: set either url or content
+                  rule: has(self.url) != has(self.content)
+                - message: name, version, digest and secretName need a url
+                  rule: has(self.url) || !(has(self.name) || has(self.version) ||
+                    has(self.digest) || has(self.secretName))
+              crds:
+                description: 'CRDs says what happens to the chart''s crds/ folder,
+                  whose objects are never deleted. Default: Create.'
+                enum:
+                - Create
+                - Upgrade
+                - Skip
+                type: string
+              deletionPolicy:
+                description: |-
+                  DeletionPolicy says what deleting the Instance does. By default it uninstalls, but orphans when
+                  the Instance goes because its CRD is deleted, or a namespace other than the release's.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              historyLimit:
+                description: 'HistoryLimit is how many revisions are kept. The deployed
+                  one is always kept. Default: 10.'
+                maximum: 256
+                minimum: 1
+                type: integer
+              ignoreFields:
+                description: 'IgnoreFields are left to other controllers: once they
+                  have a value, davit keeps it.'
+                items:
+                  description: A FieldRule selects fields of a release's objects.
+                  properties:
+                    kind:
+                      description: Kind limits the rule to objects of this kind.
+                      type: string
+                    name:
+                      description: Name limits the rule to objects of this name.
+                      type: string
+                    paths:
+                      description: |-
+                        Paths are JSON pointers, in which * stands for every item of a list or map,
+                        such as /webhooks/*/clientConfig/caBundle.
+                      items:
+                        pattern: ^/.+
+                        type: string
+                      minItems: 1
+                      type: array
+                  required:
+                  - paths
+                  type: object
+                maxItems: 100
+                type: array
+              recreate:
+                description: |-
+                  Recreate deletes and creates an object whose immutable fields change. It never applies to
+                  a claim, a volume, a Namespace, a CRD or an object marked keep.
+                type: boolean
+              releaseName:
+                description: 'ReleaseName is the name of the Helm release. Default:
+                  the Instance''s name.'
+                maxLength: 53
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
+              requests:
+                description: Requests ask for something to be done once.
+                properties:
+                  retry:
+                    description: Retry tries failed inputs again, resolves a version
+                      range again, and restores the spec after another tool changed
+                      the release.
+                    maxLength: 64
+                    type: string
+                  test:
+                    description: Test runs the deployed revision's test hooks.
+                    maxLength: 64
+                    type: string
+                type: object
+              rollbackOnFailure:
+                description: 'RollbackOnFailure says whether a failed upgrade is rolled
+                  back. Default: Auto.'
+                enum:
+                - Auto
+                - Always
+                - Never
+                type: string
+              rollbackTo:
+                description: RollbackTo pins the release to what an earlier revision
+                  deployed. While it is set, the other inputs are ignored.
+                minimum: 1
+                type: integer
+              skipHooks:
+                description: SkipHooks runs no hooks, except tests.
+                type: boolean
+              storedValues:
+                description: StoredValues are the values files and --set strings that
+                  the CLI uploaded. They are laid over values.
+                maxLength: 71
+                pattern: ^sha256:[0-9a-f]{64}$
+                type: string
+              suspend:
+                description: Suspend pauses the running operation and starts no other,
+                  except an uninstall.
+                type: boolean
+              takeOwnership:
+                description: TakeOwnership takes over objects of the chart that exist
+                  outside this release.
+                type: boolean
+              targetNamespace:
+                description: 'TargetNamespace is the namespace of the release, created
+                  when missing. Default: the Instance''s namespace.'
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              timeouts:
+                description: Timeouts limit each phase of an operation.
+                properties:
+                  apply:
+                    description: Apply limits how long objects are retried that the
+                      cluster cannot take yet.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a positive duration such as 90s or 10m
+                      rule: duration(self) > duration('0s')
+                  delete:
+                    description: Delete limits the wait for objects to go. After it,
+                      an uninstall reports what blocks it and goes on waiting.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a positive duration such as 90s or 10m
+                      rule: duration(self) > duration('0s')
+                  hook:
+                    description: Hook limits each hook and each test.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a positive duration such as 90s or 10m
+                      rule: duration(self) > duration('0s')
+                  ready:
+                    description: Ready limits the wait for readiness.
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a positive duration such as 90s or 10m
+                      rule: duration(self) > duration('0s')
+                type: object
+              values:
+                description: Values are laid over the chart's defaults. Anyone who
+                  can read the Instance sees them.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              wait:
+                description: 'Wait says what must hold before an operation succeeds.
+                  Default: Ready.'
+                enum:
+                - Ready
+                - Jobs
+                - None
+                type: string
+            type: object
+            x-kubernetes-validations:
+            - message: set either chart or bundle, not both
+              rule: '!(has(self.chart) && has(self.bundle))'
+            - message: set chart or bundle
+              rule: has(self.chart) || has(self.bundle) || (has(self.adopt) && self.adopt)
+            - message: releaseName cannot be changed
+              rule: has(self.releaseName) == has(oldSelf.releaseName) && (!has(self.releaseName)
+                || self.releaseName == oldSelf.releaseName)
+            - message: targetNamespace cannot be changed
+              rule: has(self.targetNamespace) == has(oldSelf.targetNamespace) && (!has(self.targetNamespace)
+                || self.targetNamespace == oldSelf.targetNamespace)
+          status:
+            default:
+              observedGeneration: -1
+            description: InstanceStatus is an Instance's journal and the summary of
+              it.
+            properties:
+              chart:
+                description: Chart is the name and version of the deployed chart.
+                type: string
+              conditions:
+                description: Conditions are Ready, Reconciling, Stalled, Applied,
+                  Diverged and Tested.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failure:
+                description: Failure says why the spec is not in force.
+                properties:
+                  action:
+                    description: Action is what was tried.
+                    type: string
+                  advice:
+                    description: Advice says what davit did about it and what the
+                      user can do.
+                    type: string
+                  generation:
+                    description: Generation is the generation of the spec that was
+                      tried.
+                    format: int64
+                    type: integer
+                  inputs:
+                    description: Inputs are the inputs that failed.
+                    properties:
+                      chart:
+                        description: Chart is the chart. It is empty for a revision
+                          that was adopted without one.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      storedValues:
+                        description: StoredValues is spec.storedValues. Its content
+                          holds a random salt, so the digest tells nothing about a
+                          password.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      values:
+                        description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                    type: object
+                  message:
+                    description: Message is a sentence for people.
+                    type: string
+                  objects:
+                    description: Objects are the objects at fault.
+                    items:
+                      description: A Diagnosis says what is wrong with one object.
+                      properties:
+                        container:
+                          description: Container is the container at fault in that
+                            pod.
+                          type: string
+                        events:
+                          description: Events are the recent events of the object
+                            and of what it owns.
+                          items:
+                            type: string
+                          type: array
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        logs:
+                          description: Logs are the container's last lines.
+                          items:
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the object's own state.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                        pod:
+                          description: Pod is the pod that shows the fault best.
+                          type: string
+                        reason:
+                          description: 'Reason says why that pod does not work, such
+                            as "CrashLoopBackOff: exit code 1".'
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                  reason:
+                    description: Reason is a word for programs.
+                    type: string
+                  recoverTo:
+                    description: RecoverTo is the revision that an automatic rollback
+                      has yet to start restoring.
+                    type: integer
+                  refused:
+                    description: Refused means that nothing was changed. Any change
+                      of the spec then tries again.
+                    type: boolean
+                  revision:
+                    description: Revision is the revision that failed.
+                    type: integer
+                  rollbackTo:
+                    description: RollbackTo is the pinned revision that failed.
+                    type: integer
+                required:
+                - action
+                - generation
+                - message
+                - reason
+                type: object
+              firstDeployed:
+                description: FirstDeployed tells this release from a later one of
+                  the same name.
+                format: date-time
+                type: string
+              handled:
+                description: Handled holds the requests that have been taken up.
+                properties:
+                  retry:
+                    description: Retry tries failed inputs again, resolves a version
+                      range again, and restores the spec after another tool changed
+                      the release.
+                    maxLength: 64
+                    type: string
+                  test:
+                    description: Test runs the deployed revision's test hooks.
+                    maxLength: 64
+                    type: string
+                type: object
+              history:
+                description: History lists the kept revisions that davit made or adopted,
+                  oldest first.
+                items:
+                  description: A Revision is one of the release's Helm records.
+                  properties:
+                    action:
+                      description: Action is what that operation did.
+                      type: string
+                    chart:
+                      description: Chart is the chart's name and version.
+                      type: string
+                    inputs:
+                      description: Inputs are what the revision was rendered from.
+                      properties:
+                        chart:
+                          description: Chart is the chart. It is empty for a revision
+                            that was adopted without one.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        storedValues:
+                          description: StoredValues is spec.storedValues. Its content
+                            holds a random salt, so the digest tells nothing about
+                            a password.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        values:
+                          description: Values is the copy of spec.values.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                      type: object
+                    migrated:
+                      description: Migrated means that a pre-upgrade Job or Pod was
+                        started.
+                      type: boolean
+                    number:
+                      description: Number is Helm's revision number.
+                      type: integer
+                    operation:
+                      description: Operation is the ID of the operation that made
+                        or adopted the revision.
+                      type: string
+                    recordDigest:
+                      description: RecordDigest is the salted digest of the stored
+                        manifest and hooks.
+                      type: string
+                    result:
+                      description: Result is how it ended.
+                      type: string
+                    rollbackTo:
+                      description: RollbackTo is the revision that a rollback replayed.
+                      type: integer
+                    time:
+                      description: Time is when it ended.
+                      format: date-time
+                      type: string
+                  required:
+                  - action
+                  - number
+                  - operation
+                  - result
+                  - time
+                  type: object
+                type: array
+              inventory:
+                description: Inventory lists every object that the release may have
+                  on the cluster.
+                items:
+                  description: An InventoryEntry is an object of the release.
+                  properties:
+                    adopted:
+                      description: Adopted means that the object existed before davit
+                        managed it, so davit never deletes it unasked.
+                      type: boolean
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    keep:
+                      description: Keep means that the manifest asks for the object
+                        never to be deleted.
+                      type: boolean
+                    kind:
+                      description: Kind is the object's kind.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    namespace:
+                      description: Namespace is empty for a cluster-scoped object.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                type: array
+              lastOperation:
+                description: LastOperation is the operation that ended last, with
+                  its hooks' results and logs.
+                properties:
+                  action:
+                    description: Action is what the operation does.
+                    type: string
+                  automatic:
+                    description: Automatic means that nobody asked for it, so it deletes
+                      no claim, Namespace, CRD or adopted object.
+                    type: boolean
+                  cause:
+                    description: Cause says why the operation fails, or what blocks
+                      an uninstall.
+                    properties:
+                      message:
+                        description: Message is a sentence for people.
+                        type: string
+                      objects:
+                        description: Objects are the objects at fault.
+                        items:
+                          description: A Diagnosis says what is wrong with one object.
+                          properties:
+                            container:
+                              description: Container is the container at fault in
+                                that pod.
+                              type: string
+                            events:
+                              description: Events are the recent events of the object
+                                and of what it owns.
+                              items:
+                                type: string
+                              type: array
+                            group:
+                              description: Group is the API group, empty for the core
+                                group.
+                              type: string
+                            kind:
+                              description: Kind is the object's kind.
+                              type: string
+                            logs:
+                              description: Logs are the container's last lines.
+                              items:
+                                type: string
+                              type: array
+                            message:
+                              description: Message is the object's own state.
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              type: string
+                            namespace:
+                              description: Namespace is empty for a cluster-scoped
+                                object.
+                              type: string
+                            pod:
+                              description: Pod is the pod that shows the fault best.
+                              type: string
+                            reason:
+                              description: 'Reason says why that pod does not work,
+                                such as "CrashLoopBackOff: exit code 1".'
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        type: array
+                      reason:
+                        description: Reason is a word for programs.
+                        type: string
+                    required:
+                    - message
+                    - reason
+                    type: object
+                  chart:
+                    description: Chart is the chart's name and version.
+                    type: string
+                  generation:
+                    description: Generation is the generation of the spec that started
+                      it.
+                    format: int64
+                    type: integer
+                  hooks:
+                    description: Hooks are the hooks reached so far, in order.
+                    items:
+                      description: A HookRun is one hook at one event.
+                      properties:
+                        event:
+                          description: Event is Helm's name for the event, such as
+                            pre-upgrade.
+                          type: string
+                        finishedAt:
+                          description: FinishedAt is when its result was recorded.
+                          format: date-time
+                          type: string
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        logs:
+                          description: Logs are the last lines that a Job or Pod wrote.
+                          items:
+                            type: string
+                          type: array
+                        message:
+                          description: Message says what it waits for or why it failed.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                        released:
+                          description: Released means that davit's finalizer is off
+                            the object and its TTL is back.
+                          type: boolean
+                        showLogs:
+                          description: ShowLogs means that the chart's hook-output-log-policy
+                            asks for the logs to be printed.
+                          type: boolean
+                        startedAt:
+                          description: StartedAt is when the hook was reached.
+                          format: date-time
+                          type: string
+                        state:
+                          description: State is how far the hook has come.
+                          type: string
+                        uid:
+                          description: UID is the only object that may be started
+                            for this run.
+                          type: string
+                      required:
+                      - event
+                      - kind
+                      - name
+                      - state
+                      type: object
+                    type: array
+                  id:
+                    description: ID is stamped on the Helm record and on each hook.
+                    type: string
+                  inputs:
+                    description: Inputs are what the revision was rendered from.
+                    properties:
+                      chart:
+                        description: Chart is the chart. It is empty for a revision
+                          that was adopted without one.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      storedValues:
+                        description: StoredValues is spec.storedValues. Its content
+                          holds a random salt, so the digest tells nothing about a
+                          password.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      values:
+                        description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                    type: object
+                  phase:
+                    description: Phase is how far it has come.
+                    type: string
+                  recordDigest:
+                    description: RecordDigest is the salted digest of the stored manifest
+                      and hooks, checked whenever they are read back.
+                    type: string
+                  revision:
+                    description: Revision is the Helm revision that it makes, tests
+                      or uninstalls.
+                    type: integer
+                  rollbackTo:
+                    description: RollbackTo is the revision that a rollback replays.
+                    type: integer
+                  startedAt:
+                    description: StartedAt is when it began.
+                    format: date-time
+                    type: string
+                  waiting:
+                    description: Waiting lists the first objects that the phase waits
+                      for.
+                    items:
+                      description: A WaitingObject is an object that an operation
+                        waits for.
+                      properties:
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        message:
+                          description: Message says what is missing.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                  waitingSince:
+                    description: WaitingSince is when the phase's timeout began to
+                      count.
+                    format: date-time
+                    type: string
+                  warnings:
+                    description: Warnings are about the chart, and stop nothing.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - action
+                - generation
+                - id
+                - phase
+                - startedAt
+                type: object
+              observedGeneration:
+                description: ObservedGeneration is the generation that the conditions
+                  describe.
+                format: int64
+                type: integer
+              operation:
+                description: Operation is the running operation.
+                properties:
+                  action:
+                    description: Action is what the operation does.
+                    type: string
+                  automatic:
+                    description: Automatic means that nobody asked for it, so it deletes
+                      no claim, Namespace, CRD or adopted object.
+                    type: boolean
+                  cause:
+                    description: Cause says why the operation fails, or what blocks
+                      an uninstall.
+                    properties:
+                      message:
+                        description: Message is a sentence for people.
+                        type: string
+                      objects:
+                        description: Objects are the objects at fault.
+                        items:
+                          description: A Diagnosis says what is wrong with one object.
+                          properties:
+                            container:
+                              description: Container is the container at fault in
+                                that pod.
+                              type: string
+                            events:
+                              description: Events are the recent events of the object
+                                and of what it owns.
+                              items:
+                                type: string
+                              type: array
+                            group:
+                              description: Group is the API group, empty for the core
+                                group.
+                              type: string
+                            kind:
+                              description: Kind is the object's kind.
+                              type: string
+                            logs:
+                              description: Logs are the container's last lines.
+                              items:
+                                type: string
+                              type: array
+                            message:
+                              description: Message is the object's own state.
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              type: string
+                            namespace:
+                              description: Namespace is empty for a cluster-scoped
+                                object.
+                              type: string
+                            pod:
+                              description: Pod is the pod that shows the fault best.
+                              type: string
+                            reason:
+                              description: 'Reason says why that pod does not work,
+                                such as "CrashLoopBackOff: exit code 1".'
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        type: array
+                      reason:
+                        description: Reason is a word for programs.
+                        type: string
+                    required:
+                    - message
+                    - reason
+                    type: object
+                  chart:
+                    description: Chart is the chart's name and version.
+                    type: string
+                  generation:
+                    description: Generation is the generation of the spec that started
+                      it.
+                    format: int64
+                    type: integer
+                  hooks:
+                    description: Hooks are the hooks reached so far, in order.
+                    items:
+                      description: A HookRun is one hook at one event.
+                      properties:
+                        event:
+                          description: Event is Helm's name for the event, such as
+                            pre-upgrade.
+                          type: string
+                        finishedAt:
+                          description: FinishedAt is when its result was recorded.
+                          format: date-time
+                          type: string
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        logs:
+                          description: Logs are the last lines that a Job or Pod wrote.
+                          items:
+                            type: string
+                          type: array
+                        message:
+                          description: Message says what it waits for or why it failed.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                        released:
+                          description: Released means that davit's finalizer is off
+                            the object and its TTL is back.
+                          type: boolean
+                        showLogs:
+                          description: ShowLogs means that the chart's hook-output-log-policy
+                            asks for the logs to be printed.
+                          type: boolean
+                        startedAt:
+                          description: StartedAt is when the hook was reached.
+                          format: date-time
+                          type: string
+                        state:
+                          description: State is how far the hook has come.
+                          type: string
+                        uid:
+                          description: UID is the only object that may be started
+                            for this run.
+                          type: string
+                      required:
+                      - event
+                      - kind
+                      - name
+                      - state
+                      type: object
+                    type: array
+                  id:
+                    description: ID is stamped on the Helm record and on each hook.
+                    type: string
+                  inputs:
+                    description: Inputs are what the revision was rendered from.
+                    properties:
+                      chart:
+                        description: Chart is the chart. It is empty for a revision
+                          that was adopted without one.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      storedValues:
+                        description: StoredValues is spec.storedValues. Its content
+                          holds a random salt, so the digest tells nothing about a
+                          password.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      values:
+                        description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                    type: object
+                  phase:
+                    description: Phase is how far it has come.
+                    type: string
+                  recordDigest:
+                    description: RecordDigest is the salted digest of the stored manifest
+                      and hooks, checked whenever they are read back.
+                    type: string
+                  revision:
+                    description: Revision is the Helm revision that it makes, tests
+                      or uninstalls.
+                    type: integer
+                  rollbackTo:
+                    description: RollbackTo is the revision that a rollback replays.
+                    type: integer
+                  startedAt:
+                    description: StartedAt is when it began.
+                    format: date-time
+                    type: string
+                  waiting:
+                    description: Waiting lists the first objects that the phase waits
+                      for.
+                    items:
+                      description: A WaitingObject is an object that an operation
+                        waits for.
+                      properties:
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        message:
+                          description: Message says what is missing.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                  waitingSince:
+                    description: WaitingSince is when the phase's timeout began to
+                      count.
+                    format: date-time
+                    type: string
+                  warnings:
+                    description: Warnings are about the chart, and stop nothing.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - action
+                - generation
+                - id
+                - phase
+                - startedAt
+                type: object
+              outcomes:
+                description: Outcomes are the recent results, oldest first, for callers
+                  that wait on a generation.
+                items:
+                  description: An Outcome is the result of an operation, or of a refusal
+                    to start one.
+                  properties:
+                    action:
+                      description: Action is what was asked for.
+                      type: string
+                    automatic:
+                      description: Automatic marks a rollback after a failure.
+                      type: boolean
+                    generation:
+                      description: Generation is the generation of the spec that asked
+                        for it.
+                      format: int64
+                      type: integer
+                    message:
+                      description: Message is a summary in one line.
+                      type: string
+                    result:
+                      description: Result is how it ended.
+                      type: string
+                    revision:
+                      description: Revision is the revision that it made or tested.
+                      type: integer
+                    time:
+                      description: Time is when it ended.
+                      format: date-time
+                      type: string
+                  required:
+                  - action
+                  - generation
+                  - result
+                  - time
+                  type: object
+                type: array
+              revision:
+                description: Revision is the number of the deployed revision.
+                type: integer
+              source:
+                description: Source is the chart that a URL or a Bundle resolved to.
+                properties:
+                  content:
+                    description: Content is the copy on the hub.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                  digest:
+                    description: Digest is the verified digest of the download.
+                    type: string
+                  from:
+                    description: From is the source that was resolved.
+                    properties:
+                      content:
+                        description: Content is an uploaded chart or folder of manifests.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      digest:
+                        description: 'Digest is what the download must hash to: the
+                          manifest in an OCI registry, otherwise the archive.'
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      name:
+                        description: Name is the chart's name in a chart repository.
+                        type: string
+                      passCredentials:
+                        description: PassCredentials sends the credentials to other
+                          hosts that a repository's index names.
+                        type: boolean
+                      plainHTTP:
+                        description: PlainHTTP reaches an OCI registry without TLS.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret in this namespace with any of the keys username, password,
+                          .dockerconfigjson, ca.crt, tls.crt and tls.key.
+                        type: string
+                      url:
+                        description: |-
+                          URL is a chart in an OCI registry (oci://host/path/chart), a chart repository
+                          (https://host/path, with name), or a chart archive (https://host/chart.tgz, without name).
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: 'must start with oci://, https:// or http:// and
+                            hold no credentials: put those in a Secret'
+                          rule: self.matches('^(oci|https?)://[^/@]+(/.*)?$')
+                      version:
+                        description: |-
+                          Version is an exact version or a range. Empty means the newest that is no prerelease.
+                          The match is pinned in the status until this source changes or a retry is requested.
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set either url or content
+                      rule: has(self.url) != has(self.content)
+                    - message: name, version, digest and secretName need a url
+                      rule: has(self.url) || !(has(self.name) || has(self.version)
+                        || has(self.digest) || has(self.secretName))
+                  name:
+                    description: Name is the chart's own name.
+                    type: string
+                  version:
+                    description: Version is the chart's own version.
+                    type: string
+                required:
+                - content
+                - from
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: 'a release name has at most 53 characters: shorten the name or
+            set spec.releaseName'
+          rule: has(self.spec.releaseName) || size(self.metadata.name) <= 53
+    served: true
+    storage: true
+    subresources:
+      status: {}
