@@ -1,0 +1,94 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	minLength      = 4 // shorter values are never masked
+	anywhereLength = 8 // shorter values are masked only as whole words
+	ellipsis       = "…"
+)
+
+// An index holds strings by their first minLength bytes.
+type index map[string][]string
+
+func newIndex(texts []string) index {
+	idx := index{}
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
+		if len(text) >= minLength {
+			idx[text[:minLength]] = append(idx[text[:minLength]], text)
+		}
+	}
+	return idx
+}
+
+type matcher struct {
+	secrets, names index
+}
+
+// mask tries every position, so that values which overlap leave nothing of each other.
+func (m *matcher) mask(s string) string {
+	var out strings.Builder
+	done, nameEnd := 0, 0
+	for i := 0; i+minLength <= len(s); i++ {
+		for _, name := range m.names[s[i:i+minLength]] {
+			if strings.HasPrefix(s[i:], name) {
+				nameEnd = max(nameEnd, i+len(name))
+			}
+		}
+		end := m.secretEnd(s, i)
+		if end <= max(done, nameEnd) {
+			continue
+		}
+		if i >= done {
+			out.WriteString(s[done:i] + Mask)
+		}
+		out.WriteString(strings.Repeat("\n"+Mask, strings.Count(s[max(i, done):end], "\n")))
+		done = end
+	}
+	if done == 0 {
+		return s
+	}
+	return out.String() + s[done:]
+}
+
+// secretEnd gives the end of the longest value that starts at s[i], or 0.
+func (m *matcher) secretEnd(s string, i int) int {
+	end := 0
+	for _, secret := range m.secrets[s[i:i+minLength]] {
+		n := commonPrefix(s[i:], secret)
+		whole := n == len(secret) && (n >= anywhereLength || isWord(s, i, i+n))
+		if whole || strings.HasPrefix(s[i+n:], ellipsis) {
+			end = max(end, i+n)
+		}
+	}
+	return end
+}
+
+func commonPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// isWord reports whether s[start:end] is not part of a longer word or name.
+func isWord(s string, start, end int) bool {
+	escaped := start >= 2 && s[start-2] == '\\' // the n of \n is no letter
+	return (escaped || !continues(s, start-1, -1)) && !continues(s, end, 1)
+}
+
+// continues reports whether a word goes on at s[i], read in the direction of step.
+func continues(s string, i, step int) bool {
+	if i >= 0 && i < len(s) && strings.IndexByte("-_.", s[i]) >= 0 {
+		i += step
+	}
+	if i < 0 || i >= len(s) {
+		return false
+	}
+	c := s[i]
+	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+}
