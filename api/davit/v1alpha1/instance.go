@@ -34,6 +34,11 @@ func (i *Instance) ReleaseName() string { return cmp.Or(i.Spec.ReleaseName, i.Na
 // ReleaseNamespace is the namespace of the Helm release.
 func (i *Instance) ReleaseNamespace() string { return cmp.Or(i.Spec.TargetNamespace, i.Namespace) }
 
+// StorageNamespace is the namespace of the release's Helm records.
+func (i *Instance) StorageNamespace() string {
+	return cmp.Or(i.Spec.StorageNamespace, i.ReleaseNamespace())
+}
+
 // ContentInUse lists the stored content that the Instance keeps alive.
 func (i *Instance) ContentInUse() []ContentDigest {
 	digests := []ContentDigest{i.Spec.StoredValues}

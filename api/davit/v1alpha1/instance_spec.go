@@ -12,6 +12,7 @@ import (
 // +kubebuilder:validation:XValidation:rule="has(self.chart) || has(self.bundle) || (has(self.adopt) && self.adopt)",message="set chart or bundle"
 // +kubebuilder:validation:XValidation:rule="has(self.releaseName) == has(oldSelf.releaseName) && (!has(self.releaseName) || self.releaseName == oldSelf.releaseName)",message="releaseName cannot be changed"
 // +kubebuilder:validation:XValidation:rule="has(self.targetNamespace) == has(oldSelf.targetNamespace) && (!has(self.targetNamespace) || self.targetNamespace == oldSelf.targetNamespace)",message="targetNamespace cannot be changed"
+// +kubebuilder:validation:XValidation:rule="has(self.storageNamespace) == has(oldSelf.storageNamespace) && (!has(self.storageNamespace) || self.storageNamespace == oldSelf.storageNamespace)",message="storageNamespace cannot be changed"
 type InstanceSpec struct {
 	// Chart is where the chart comes from.
 	// +optional
@@ -41,6 +42,11 @@ type InstanceSpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +optional
 	TargetNamespace string `json:"targetNamespace,omitempty"`
+	// StorageNamespace holds Helm's records, for a release that Flux kept apart from its objects. Default: targetNamespace.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +optional
+	StorageNamespace string `json:"storageNamespace,omitempty"`
 
 	// Adopt takes over a Helm release of this name. It makes no revision if no chart is given,
 	// or if chart and values are the release's own.

@@ -42,6 +42,9 @@ type InstanceStatus struct {
 	// Inventory lists every object that the release may have on the cluster.
 	// +optional
 	Inventory []InventoryEntry `json:"inventory,omitempty"`
+	// DeleteHooks are the hooks that an uninstall reports as skipped if the release's records are gone.
+	// +optional
+	DeleteHooks []HookRef `json:"deleteHooks,omitempty"`
 	// Handled holds the requests that have been taken up.
 	// +optional
 	Handled Requests `json:"handled,omitzero"`
@@ -73,6 +76,12 @@ func (r ObjectRef) String() string {
 type InventoryEntry struct {
 	ObjectRef `json:",inline"`
 
+	// Version is the API version that the manifest used.
+	// +optional
+	Version string `json:"version,omitempty"`
+	// Spared means that the manifest no longer has the object, but an automatic rollback left it.
+	// +optional
+	Spared bool `json:"spared,omitempty"`
 	// Keep means that the manifest asks for the object never to be deleted.
 	// +optional
 	Keep bool `json:"keep,omitempty"`

@@ -103,12 +103,18 @@ type WaitingObject struct {
 	Message string `json:"message,omitempty"`
 }
 
-// A HookRun is one hook at one event.
-type HookRun struct {
+// A HookRef is one hook at one event.
+type HookRef struct {
 	ObjectRef `json:",inline"`
 
 	// Event is Helm's name for the event, such as pre-upgrade.
 	Event string `json:"event"`
+}
+
+// A HookRun is the journal of one hook at one event.
+type HookRun struct {
+	HookRef `json:",inline"`
+
 	// State is how far the hook has come.
 	State HookState `json:"state"`
 	// UID is the only object that may be started for this run.
@@ -129,6 +135,12 @@ type HookRun struct {
 	// ShowLogs means that the chart's hook-output-log-policy asks for the logs to be printed.
 	// +optional
 	ShowLogs bool `json:"showLogs,omitempty"`
+	// DeleteOnSuccess is the delete policy hook-succeeded.
+	// +optional
+	DeleteOnSuccess bool `json:"deleteOnSuccess,omitempty"`
+	// DeleteOnFailure is the delete policy hook-failed.
+	// +optional
+	DeleteOnFailure bool `json:"deleteOnFailure,omitempty"`
 	// Released means that davit's finalizer is off the object and its TTL is back.
 	// +optional
 	Released bool `json:"released,omitempty"`

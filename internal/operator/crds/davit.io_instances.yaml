@@ -209,6 +209,12 @@ spec:
               skipHooks:
                 description: SkipHooks runs no hooks, except tests.
                 type: boolean
+              storageNamespace:
+                description: 'StorageNamespace holds Helm''s records, for a release
+                  that Flux kept apart from its objects. Default: targetNamespace.'
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
               storedValues:
                 description: StoredValues are the values files and --set strings that
                   the CLI uploaded. They are laid over values.
@@ -284,6 +290,9 @@ spec:
             - message: targetNamespace cannot be changed
               rule: has(self.targetNamespace) == has(oldSelf.targetNamespace) && (!has(self.targetNamespace)
                 || self.targetNamespace == oldSelf.targetNamespace)
+            - message: storageNamespace cannot be changed
+              rule: has(self.storageNamespace) == has(oldSelf.storageNamespace) &&
+                (!has(self.storageNamespace) || self.storageNamespace == oldSelf.storageNamespace)
           status:
             default:
               observedGeneration: -1
@@ -354,6 +363,33 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              deleteHooks:
+                description: DeleteHooks are the hooks that an uninstall reports as
+                  skipped if the release's records are gone.
+                items:
+                  description: A HookRef is one hook at one event.
+                  properties:
+                    event:
+                      description: Event is Helm's name for the event, such as pre-upgrade.
+                      type: string
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    kind:
+                      description: Kind is the object's kind.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    namespace:
+                      description: Namespace is empty for a cluster-scoped object.
+                      type: string
+                  required:
+                  - event
+                  - kind
+                  - name
+                  type: object
+                type: array
               failure:
                 description: Failure says why the spec is not in force.
                 properties:
@@ -577,6 +613,13 @@ spec:
                     namespace:
                       description: Namespace is empty for a cluster-scoped object.
                       type: string
+                    spared:
+                      description: Spared means that the manifest no longer has the
+                        object, but an automatic rollback left it.
+                      type: boolean
+                    version:
+                      description: Version is the API version that the manifest used.
+                      type: string
                   required:
                   - kind
                   - name
@@ -667,8 +710,14 @@ spec:
                   hooks:
                     description: Hooks are the hooks reached so far, in order.
                     items:
-                      description: A HookRun is one hook at one event.
+                      description: A HookRun is the journal of one hook at one event.
                       properties:
+                        deleteOnFailure:
+                          description: DeleteOnFailure is the delete policy hook-failed.
+                          type: boolean
+                        deleteOnSuccess:
+                          description: DeleteOnSuccess is the delete policy hook-succeeded.
+                          type: boolean
                         event:
                           description: Event is Helm's name for the event, such as
                             pre-upgrade.
@@ -901,8 +950,14 @@ spec:
                   hooks:
                     description: Hooks are the hooks reached so far, in order.
                     items:
-                      description: A HookRun is one hook at one event.
+                      description: A HookRun is the journal of one hook at one event.
                       properties:
+                        deleteOnFailure:
+                          description: DeleteOnFailure is the delete policy hook-failed.
+                          type: boolean
+                        deleteOnSuccess:
+                          description: DeleteOnSuccess is the delete policy hook-succeeded.
+                          type: boolean
                         event:
                           description: Event is Helm's name for the event, such as
                             pre-upgrade.

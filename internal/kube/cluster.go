@@ -1,0 +1,142 @@
+// Package kube is davit's connection to a cluster: one set of clients, one
+// discovery cache and one set of watches, shared by every release on it.
+package kube
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+)
+
+// parallelism bounds the requests that one operation has in flight.
+const parallelism = 64
+
+// A Cluster is a connection to one API server. No read through it is cached, except discovery.
+type Cluster struct {
+	Clientset kubernetes.Interface
+	Dynamic   dynamic.Interface
+	Metadata  metadata.Interface
+
+	discovery *discoveryCache
+}
+
+// Connect prepares the clients. It sends no request.
+func Connect(config *rest.Config) (*Cluster, error) {
+	config = Tune(config)
+	httpClient, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cluster{}
+	if c.Dynamic, err = dynamic.NewForConfigAndClient(config, httpClient); err != nil {
+		return nil, err
+	}
+	if c.Metadata, err = metadata.NewForConfigAndClient(config, httpClient); err != nil {
+		return nil, err
+	}
+	if c.Clientset, err = kubernetes.NewForConfigAndClient(config, httpClient); err != nil {
+		return nil, err
+	}
+	c.discovery, err = newDiscoveryCache(config, httpClient)
+	return c, err
+}
+
+// Tune returns a copy of config that leaves rate limiting to the server's own priority and fairness.
+func Tune(config *rest.Config) *rest.Config {
+	config = rest.CopyConfig(config)
+	config.QPS = -1
+	config.RateLimiter = nil
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	if config.UserAgent == "" {
+		config.UserAgent = "davit"
+	}
+	return config
+}
+
+// An Address is where an object is served.
+type Address struct {
+	v1alpha1.ObjectRef
+	Resource schema.GroupVersionResource
+}
+
+// At returns the client for the address's resource and namespace.
+func (c *Cluster) At(a Address) dynamic.ResourceInterface {
+	return c.Dynamic.Resource(a.Resource).Namespace(a.Namespace)
+}
+
+// Get reads an object, and returns nil if it does not exist.
+func (c *Cluster) Get(ctx context.Context, a Address) (*unstructured.Unstructured, error) {
+	live, err := c.At(a).Get(ctx, a.Name, metav1.GetOptions{})
+	return found(c, a, live, err)
+}
+
+// GetMetadata is Get for callers that need nothing but the metadata.
+func (c *Cluster) GetMetadata(ctx context.Context, a Address) (*metav1.PartialObjectMetadata, error) {
+	live, err := c.Metadata.Resource(a.Resource).Namespace(a.Namespace).Get(ctx, a.Name, metav1.GetOptions{})
+	return found(c, a, live, err)
+}
+
+// found tells an absent object from a path that is not served, which proves nothing about the object.
+func found[T any](c *Cluster, a Address, live *T, err error) (*T, error) {
+	switch {
+	case err == nil:
+		return live, nil
+	case IsNotServed(err):
+		c.ForgetAPI()
+		return nil, fmt.Errorf("reading %s as %s: %w", a, a.Resource.GroupVersion(), err)
+	case apierrors.IsNotFound(err):
+		return nil, nil
+	default:
+		return nil, fmt.Errorf("reading %s: %w", a, err)
+	}
+}
+
+// Delete deletes the object that was seen, in the background. It fails with a conflict if that object has
+// changed or been replaced, and succeeds if there is none.
+func (c *Cluster) Delete(ctx context.Context, a Address, seen metav1.Object) error {
+	err := c.At(a).Delete(ctx, a.Name, metav1.DeleteOptions{
+		Preconditions:     &metav1.Preconditions{UID: new(seen.GetUID()), ResourceVersion: new(seen.GetResourceVersion())},
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+	})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("deleting %s: %w", a, err)
+	}
+	return nil
+}
+
+// Each calls do for every item, in parallel, and returns the error of the earliest item that has one.
+// A failure cancels nothing, so that no write is left in doubt.
+func Each[T any](items []T, do func(i int, item T) error) error {
+	var (
+		group errgroup.Group
+		mu    sync.Mutex
+		first error
+	)
+	at := len(items)
+	group.SetLimit(parallelism)
+	for i, item := range items {
+		group.Go(func() error {
+			err := do(i, item)
+			mu.Lock()
+			defer mu.Unlock()
+			if err != nil && i < at {
+				at, first = i, err
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // the goroutines report through first
+	return first
+}

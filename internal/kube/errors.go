@@ -1,0 +1,79 @@
+package kube
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// The API server gives no reason code for the cases below, so its wording is all there is to go by.
+var (
+	// Server-side apply reports a manifest that does not fit the schema as an internal error.
+	malformedPhrases = []string{"failed to create typed patch object", "failed to convert new object", "etcdserver: request is too large", "trying to send message larger than max"}
+	// These are Forbidden only until a controller has caught up.
+	catchingUpPhrases = []string{"status unknown for quota", "error looking up service account", "not yet ready to handle request", "no PriorityClass with name", "while custom resource definition is terminating"}
+	immutablePhrases  = []string{"is immutable", "are immutable", "may not change", "cannot change roleRef", "updates to statefulset spec", "are forbidden", "may not be changed"}
+)
+
+func statusOf(err error) (metav1.Status, bool) {
+	statusErr, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok {
+		return metav1.Status{}, false
+	}
+	return statusErr.ErrStatus, true
+}
+
+func says(err error, phrases ...string) bool {
+	status, ok := statusOf(err)
+	return ok && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(status.Message, phrase) })
+}
+
+// IsAnswer reports whether the API server answered, as opposed to being out of reach.
+func IsAnswer(err error) bool {
+	_, ok := statusOf(err)
+	return ok
+}
+
+// IsMalformed reports whether the server finds fault with the object itself.
+func IsMalformed(err error) bool {
+	return !IsWebhookDenial(err) && !says(err, "does not support dry run") &&
+		(apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || says(err, malformedPhrases...))
+}
+
+// IsWebhookDenial reports whether an admission webhook answered, and said no.
+func IsWebhookDenial(err error) bool { return says(err, "denied the request") }
+
+// IsRefusal reports whether sending the same request again is pointless.
+func IsRefusal(err error) bool {
+	if IsMalformed(err) || IsWebhookDenial(err) {
+		return true
+	}
+	return apierrors.IsMethodNotSupported(err) || IsNamespaceGone(err) || apierrors.IsForbidden(err) && !says(err, catchingUpPhrases...)
+}
+
+// IsImmutable reports whether an update was refused because it changes a field that cannot change.
+func IsImmutable(err error) bool {
+	return apierrors.IsInvalid(err) && says(err, immutablePhrases...)
+}
+
+// IsNamespaceGone reports whether a create failed because its namespace is missing or being deleted.
+func IsNamespaceGone(err error) bool {
+	status, ok := statusOf(err)
+	if !ok || status.Details == nil {
+		return false
+	}
+	return apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) ||
+		status.Code == http.StatusNotFound && status.Details.Kind == Namespaces.Plural
+}
+
+// IsNotServed reports whether a request's path is unknown, as opposed to the object at it.
+func IsNotServed(err error) bool {
+	status, ok := statusOf(err)
+	return ok && status.Code == http.StatusNotFound &&
+		(status.Details == nil || status.Details.Name == "" || apierrors.IsUnexpectedServerError(err))
+}

@@ -1,0 +1,80 @@
+// Package crds installs davit's CustomResourceDefinitions, which are generated from api/.
+package crds
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
+)
+
+//go:embed *.yaml
+var files embed.FS
+
+// Install applies the CRDs, and returns once the API server serves them.
+func Install(ctx context.Context, config *rest.Config) error {
+	client, err := apiextensionsclient.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	names, err := fs.Glob(files, "*.yaml")
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, name := range names {
+		group.Go(func() error { return install(ctx, client, name) })
+	}
+	return group.Wait()
+}
+
+func install(ctx context.Context, client *apiextensionsclient.ApiextensionsV1Client, file string) error {
+	text, err := files.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	var crd apiextensionsv1.CustomResourceDefinition
+	if err := yaml.Unmarshal(text, &crd); err != nil {
+		return err
+	}
+	options := metav1.PatchOptions{FieldManager: "davit", Force: new(true)}
+	if _, err := client.CustomResourceDefinitions().Patch(ctx, crd.Name, types.ApplyPatchType, text, options); err != nil {
+		return fmt.Errorf("installing CRD %s: %w", crd.Name, err)
+	}
+	// Discovery follows Established by a moment, and it is what clients go by.
+	apis := discovery.NewDiscoveryClient(client.RESTClient())
+	err = wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+		return served(apis, &crd), nil
+	})
+	if err != nil {
+		return fmt.Errorf("CRD %s is not served a minute after it was installed: %w", crd.Name, err)
+	}
+	return nil
+}
+
+func served(apis discovery.DiscoveryInterface, crd *apiextensionsv1.CustomResourceDefinition) bool {
+	// An error may be about another group, and leaves this one in the result.
+	_, lists, _ := apis.ServerGroupsAndResources()
+	for _, list := range lists {
+		if list.GroupVersion != crd.Spec.Group+"/"+crd.Spec.Versions[0].Name {
+			continue
+		}
+		for _, resource := range list.APIResources {
+			if resource.Name == crd.Spec.Names.Plural {
+				return true
+			}
+		}
+	}
+	return false
+}
