@@ -1,0 +1,47 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"path/filepath"
+
+	"go.etcd.io/etcd/server/v3/embed"
+	"go.uber.org/zap"
+)
+
+const etcdSocket = "etcd.sock"
+
+// startEtcd serves on a Unix socket in a private folder, since etcd checks no credentials here.
+func (p *controlPlane) startEtcd(ctx context.Context, socket string) error {
+	cfg := embed.NewConfig()
+	cfg.Dir = filepath.Join(p.dir, "etcd")
+	cfg.ListenClientUrls = []url.URL{{Scheme: "unix", Path: socket}}
+	cfg.ListenPeerUrls = nil
+	cfg.EnableGRPCGateway = false
+	cfg.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
+	// The data ends with the process.
+	cfg.UnsafeNoFsync = true
+	// The API server compacts every minute; this is room for a minute of heavy writing.
+	cfg.QuotaBackendBytes = 8 << 30
+	// Raft's log is kept in memory, and a lone member has no follower that needs it.
+	cfg.SnapshotCount, cfg.SnapshotCatchUpEntries = 2000, 100
+	// A lone member still waits for its election.
+	cfg.TickMs, cfg.ElectionMs = 50, 250
+
+	etcd, err := embed.StartEtcd(cfg)
+	if err != nil {
+		return err
+	}
+	p.onStop(etcd.Close)
+	go func() {
+		<-etcd.Server.StopNotify()
+		p.fail(errors.New("etcd stopped"))
+	}()
+	select {
+	case <-etcd.Server.ReadyNotify():
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

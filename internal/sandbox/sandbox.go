@@ -1,0 +1,115 @@
+// Package sandbox runs a real Kubernetes control plane on loopback, with no
+// container runtime.
+//
+// The API server, the controller manager and the scheduler are the released
+// programs, run as children that die with this process. etcd is embedded.
+// Nodes, pods, volumes and load balancers are simulated: no container runs.
+//
+// [Start] keeps a sandbox in the calling process. [Up] and [Down] manage one
+// that outlives the command that started it.
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/internal/sandbox/programs"
+)
+
+const (
+	// DefaultNodes is the number of nodes that a sandbox starts with.
+	DefaultNodes = 3
+	// MaxNodes is the most nodes that a sandbox can be asked to start with.
+	MaxNodes = 1000
+
+	// startTimeout is far above a normal start, to allow for a busy machine.
+	startTimeout = 3 * time.Minute
+)
+
+// Options says what sandbox to start. The zero value is a full one in a temporary folder.
+type Options struct {
+	// Dir receives the kubeconfig and the sandbox's state. It may hold other files.
+	Dir string
+	// Nodes is the number of simulated nodes; zero means DefaultNodes.
+	Nodes int
+	// Bare starts only etcd and the API server, for benchmarks.
+	Bare bool
+	// Progress is told when programs have to be fetched; nil means standard error.
+	Progress io.Writer
+}
+
+// A Sandbox is a running local cluster.
+type Sandbox struct {
+	workspace *workspace
+	hub       *controlPlane
+	stop      sync.Once
+}
+
+// Start returns once the sandbox is usable. The context bounds only the start:
+// the sandbox runs until Stop is called or the process ends.
+func Start(ctx context.Context, opts Options) (*Sandbox, error) {
+	if err := checkNodes(opts.Nodes); err != nil {
+		return nil, err
+	}
+	servers, err := programs.Find(ctx, cmp.Or[io.Writer](opts.Progress, os.Stderr))
+	if err != nil {
+		return nil, err
+	}
+	ws, err := claimWorkspace(ctx, opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sandbox{workspace: ws}
+
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("gave up after %s", startTimeout))
+	defer cancel()
+	s.hub, err = startControlPlane(ctx, planeSpec{
+		name:     hubName,
+		dir:      ws.state(hubName),
+		servers:  servers,
+		children: ws.children,
+		nodes:    cmp.Or(opts.Nodes, DefaultNodes),
+		bare:     opts.Bare,
+	})
+	if err == nil {
+		err = ws.publishKubeconfig(s.hub.kubeconfig)
+	}
+	if err != nil {
+		s.Stop()
+		return nil, fmt.Errorf("start the sandbox: %w", err)
+	}
+	return s, nil
+}
+
+func checkNodes(n int) error {
+	if n < 0 || n > MaxNodes {
+		return fmt.Errorf("a sandbox has from 1 to %d nodes, not %d", MaxNodes, n)
+	}
+	return nil
+}
+
+// Kubeconfig returns the path of a self-contained kubeconfig for the cluster's administrator.
+func (s *Sandbox) Kubeconfig() string { return s.workspace.path(kubeconfigFile) }
+
+// RESTConfig returns a new client configuration for the cluster's administrator,
+// with no client-side rate limit.
+func (s *Sandbox) RESTConfig() *rest.Config { return rest.CopyConfig(s.hub.config) }
+
+// Stop ends the sandbox's programs and removes its files. It may be called more than once.
+func (s *Sandbox) Stop() {
+	s.stop.Do(func() {
+		if s.hub != nil {
+			s.hub.stop()
+		}
+		// What cannot be removed now is removed by the next Start or Down in this folder.
+		_ = s.workspace.remove()
+		s.workspace.unlock()
+	})
+}
