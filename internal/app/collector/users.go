@@ -1,0 +1,103 @@
+package collector
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
+)
+
+const (
+	digestIndex = "collector.contentInUse"
+	pageSize    = 500
+)
+
+// A user keeps content of its own namespace alive, until the moment that it is gone.
+type user interface {
+	client.Object
+	ContentInUse() []v1alpha1.ContentDigest
+}
+
+type userKind struct {
+	object func() user
+	list   func() client.ObjectList
+}
+
+var userKinds = []userKind{
+	{func() user { return &v1alpha1.Instance{} }, func() client.ObjectList { return &v1alpha1.InstanceList{} }},
+	{func() user { return &v1alpha1.Bundle{} }, func() client.ObjectList { return &v1alpha1.BundleList{} }},
+}
+
+func digestsOf(object runtime.Object) []v1alpha1.ContentDigest { return object.(user).ContentInUse() }
+
+func indexByDigest(object client.Object) []string {
+	var keys []string
+	for _, digest := range digestsOf(object) {
+		keys = append(keys, string(digest))
+	}
+	return keys
+}
+
+func usedInCache(ctx context.Context, cache client.Reader, namespace string, digest v1alpha1.ContentDigest) (bool, error) {
+	for _, kind := range userKinds {
+		list := kind.list()
+		err := cache.List(ctx, list, client.InNamespace(namespace), client.MatchingFields{digestIndex: string(digest)},
+			client.Limit(1), client.UnsafeDisableDeepCopy)
+		if err != nil {
+			return false, err
+		}
+		if meta.LenList(list) > 0 {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// hasUser asks the server. The pages of one list are one snapshot.
+func (k userKind) hasUser(ctx context.Context, server client.Reader, namespace string, digest v1alpha1.ContentDigest) (bool, error) {
+	for next := ""; ; {
+		list := k.list()
+		if err := server.List(ctx, list, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+			return false, err
+		}
+		users, err := meta.ExtractList(list)
+		if err != nil {
+			return false, err
+		}
+		if slices.ContainsFunc(users, func(u runtime.Object) bool { return slices.Contains(digestsOf(u), digest) }) {
+			return true, nil
+		}
+		if next = list.GetContinue(); next == "" {
+			return false, nil
+		}
+	}
+}
+
+type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+
+// onUseChanged wakes only the content that a user took up or let go, so most status writes wake nothing.
+var onUseChanged = handler.Funcs{
+	CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { wake(q, e.Object, nil) },
+	DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { wake(q, e.Object, nil) },
+	UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
+		wake(q, e.ObjectOld, digestsOf(e.ObjectNew))
+		wake(q, e.ObjectNew, digestsOf(e.ObjectOld))
+	},
+}
+
+func wake(q queue, object client.Object, except []v1alpha1.ContentDigest) {
+	for _, digest := range digestsOf(object) {
+		if !slices.Contains(except, digest) {
+			q.Add(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: object.GetNamespace(), Name: content.SecretName(digest)}})
+		}
+	}
+}
