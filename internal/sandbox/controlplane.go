@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
@@ -19,11 +16,7 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/simulation"
 )
 
-const (
-	hubName = "hub"
-	// portAttempts bounds the retries when another process takes a port between its choice and its use.
-	portAttempts = 5
-)
+const hubName = "hub"
 
 // planeSpec describes one cluster.
 type planeSpec struct {
@@ -105,11 +98,7 @@ func (p *controlPlane) stop() {
 }
 
 func (p *controlPlane) startAPIServer(ctx context.Context, creds *credentials) error {
-	for attempt := 1; ; attempt++ {
-		port, err := freePort(ctx)
-		if err != nil {
-			return err
-		}
+	return onFreePort(ctx, func(port int) error {
 		if err := p.connect(creds, port); err != nil {
 			return err
 		}
@@ -117,15 +106,12 @@ func (p *controlPlane) startAPIServer(ctx context.Context, creds *credentials) e
 		if err != nil {
 			return err
 		}
-		err = server.await(ctx, func(ctx context.Context) error { return apiServerReady(ctx, p.client) })
-		if err == nil {
-			p.watch(server)
-			return nil
-		}
-		if attempt == portAttempts || !strings.Contains(err.Error(), "address already in use") {
+		if err := server.await(ctx, func(ctx context.Context) error { return apiServerReady(ctx, p.client) }); err != nil {
 			return err
 		}
-	}
+		p.watch(server)
+		return nil
+	})
 }
 
 // connect prepares the kubeconfig and the client for an API server on port.
@@ -191,15 +177,4 @@ func (p *controlPlane) spawn(path string, args []string) (*process, error) {
 // watch makes the end of proc the end of the cluster.
 func (p *controlPlane) watch(proc *process) {
 	context.AfterFunc(proc.running, func() { p.fail(context.Cause(proc.running)) })
-}
-
-func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
-
-// freePort returns a loopback port that was free a moment ago.
-func freePort(ctx context.Context) (int, error) {
-	l, err := new(net.ListenConfig).Listen(ctx, "tcp", loopback(0))
-	if err != nil {
-		return 0, fmt.Errorf("find a free loopback port: %w", err)
-	}
-	return l.Addr().(*net.TCPAddr).Port, l.Close()
 }

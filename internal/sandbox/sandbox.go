@@ -43,6 +43,9 @@ type Options struct {
 	Bare bool
 	// Progress is told when programs have to be fetched; nil means standard error.
 	Progress io.Writer
+
+	// operator reserves the names of the operator's files.
+	operator bool
 }
 
 // A Sandbox is a running local cluster.
@@ -62,7 +65,7 @@ func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	ws, err := claimWorkspace(ctx, opts.Dir)
+	ws, err := claimWorkspace(ctx, opts.Dir, opts.operator)
 	if err != nil {
 		return nil, err
 	}

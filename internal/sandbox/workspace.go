@@ -31,12 +31,13 @@ const (
 	madeDirsFile     = "made-dirs"     // how many folders were created to reach this one
 	operatorMarkFile = "operator"      // present if the operator's files are the sandbox's
 	lastWordsFile    = "last-words"    // why the sandbox died
+	binaryFile       = "davit"         // a link to the program that runs as the operator
 )
 
 // exitTimeout is how long a process is given to end after a signal.
 const exitTimeout = 15 * time.Second
 
-var errLocked = errors.New("held by another process")
+var errLocked = errors.New("it is in use")
 
 // A workspace is a sandbox's folder. It knows which files there are the sandbox's.
 //
@@ -51,7 +52,7 @@ func (w *workspace) path(name string) string  { return filepath.Join(w.dir, name
 func (w *workspace) state(name string) string { return filepath.Join(w.dir, stateDir, name) }
 
 // claimWorkspace makes dir, or a temporary folder, this process's, and clears what a dead sandbox left there.
-func claimWorkspace(ctx context.Context, dir string) (*workspace, error) {
+func claimWorkspace(ctx context.Context, dir string, operator bool) (*workspace, error) {
 	if dir == "" {
 		dir = filepath.Join(os.TempDir(), "davit-sandbox-"+rand.String(10))
 	}
@@ -65,7 +66,7 @@ func claimWorkspace(ctx context.Context, dir string) (*workspace, error) {
 	if err := w.lock(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.reset(); err != nil {
+	if err := w.reset(operator); err != nil {
 		err = errors.Join(err, w.remove())
 		w.unlock()
 		return nil, err
@@ -102,7 +103,10 @@ func (w *workspace) create() error {
 		return fmt.Errorf("write to the sandbox's folder: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(draft) }()
-	if err := errors.Join(os.WriteFile(filepath.Join(draft, ownerLockFile), nil, 0o600), writeNumber(filepath.Join(draft, madeDirsFile), missing)); err != nil {
+	if err := errors.Join(
+		os.WriteFile(filepath.Join(draft, ownerLockFile), nil, 0o600),
+		os.WriteFile(filepath.Join(draft, madeDirsFile), fmt.Appendln(nil, missing), 0o600),
+	); err != nil {
 		return err
 	}
 	if err := os.Rename(draft, w.path(stateDir)); err != nil && !w.exists() {
@@ -122,7 +126,7 @@ func (w *workspace) lock(ctx context.Context) (err error) {
 		return err
 	}
 	if err := tryLock(w.owner); err != nil {
-		return fmt.Errorf("the sandbox in %s: %w", w.dir, err)
+		return fmt.Errorf("lock the sandbox in %s: %w", w.dir, err)
 	}
 	if w.children, err = os.OpenFile(w.state(childrenLockFile), os.O_RDONLY|os.O_CREATE, 0o600); err != nil {
 		return err
@@ -142,11 +146,11 @@ func (w *workspace) unlock() {
 }
 
 // reset prepares a locked workspace for a new sandbox.
-func (w *workspace) reset() error {
-	if err := w.removePublished(); err != nil {
+func (w *workspace) reset(operator bool) error {
+	if err := errors.Join(w.writeNumber(w.state(ownerPIDFile), os.Getpid()), w.removePublished()); err != nil {
 		return err
 	}
-	for _, name := range []string{hubName, operatorMarkFile, lastWordsFile} {
+	for _, name := range []string{hubName, operatorMarkFile, lastWordsFile, binaryFile} {
 		if err := os.RemoveAll(w.state(name)); err != nil {
 			return err
 		}
@@ -154,7 +158,10 @@ func (w *workspace) reset() error {
 	if present(w.path(kubeconfigFile)) {
 		return foreignFileError(w.path(kubeconfigFile))
 	}
-	return writeNumber(w.state(ownerPIDFile), os.Getpid())
+	if operator {
+		return w.claimOperatorFiles()
+	}
+	return nil
 }
 
 func (w *workspace) publishKubeconfig(data []byte) error {
@@ -242,11 +249,8 @@ func present(path string) bool {
 }
 
 // writeNumber replaces a file in one step, so that a reader never finds it empty.
-func writeNumber(path string, n int) error {
-	return writeNumberVia(path+".new", path, n)
-}
-
-func writeNumberVia(draft, path string, n int) error {
+func (w *workspace) writeNumber(path string, n int) error {
+	draft := w.state(filepath.Base(path) + ".new")
 	if err := os.WriteFile(draft, fmt.Appendln(nil, n), 0o600); err != nil {
 		return err
 	}
