@@ -18,8 +18,12 @@ import (
 	"github.com/davit-io/davit/internal/render/values"
 )
 
-// MaxOutput is the most text that a chart's templates may give, in bytes.
-const MaxOutput = 64 << 20
+const (
+	// MaxOutput is the most text that a chart's templates may give, in bytes.
+	MaxOutput = 64 << 20
+	// MaxLookups is the most different lookups that one render may make.
+	MaxLookups = 2000
+)
 
 // A Request is everything that one render depends on, but for lookups.
 type Request struct {
@@ -51,6 +55,9 @@ type Capabilities struct {
 	// KubeVersion is the server's GitVersion. Empty means Helm's offline
 	// default, the version of the Kubernetes client library.
 	KubeVersion string
+	// KubeMinor is the server's Minor, which some vendors end with "+". Empty
+	// means the minor number of KubeVersion.
+	KubeMinor string
 	// APIVersions lists group/version and group/version/Kind. Nil means Helm's
 	// default set.
 	APIVersions []string
@@ -98,7 +105,8 @@ type Definition struct {
 
 // Lookup answers a template's lookup: one object, or a list when name is
 // empty, as unstructured content. An object that is absent is an empty or nil
-// map, not an error. A nil Lookup finds nothing.
+// map, not an error. A nil Lookup finds nothing. A render asks each question
+// once, however often its templates do.
 type Lookup func(ctx context.Context, apiVersion, kind, namespace, name string) (map[string]any, error)
 
 // Reason is the class of an Error, fit for a condition's reason.

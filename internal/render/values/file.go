@@ -31,14 +31,14 @@ func loadJSON(text string) (map[string]any, error) {
 
 func loadYAML(raw string) (map[string]any, error) {
 	merged, aliased := map[string]any{}, 0
-	for _, doc := range documents(yamltext.Decode(raw)) {
-		if aliased += aliasedSize(doc.text); aliased > MaxSize {
+	for _, doc := range yamltext.Documents(yamltext.Decode(raw)) {
+		if aliased += aliasedSize(doc.Text); aliased > MaxSize {
 			return nil, fmt.Errorf("its YAML aliases expand past the limit of %d MiB", MaxSize>>20)
 		}
-		own, err := load(doc.text)
+		own, err := load(doc.Text)
 		if err != nil {
-			fault := yamltext.Explain(doc.text, func(text string) error { _, err := load(text); return err })
-			return nil, fmt.Errorf("line %d: %s", doc.linesBefore+fault.Line, fault.Reason)
+			fault := yamltext.Explain(doc.Text, func(text string) error { _, err := load(text); return err })
+			return nil, fmt.Errorf("line %d: %s", doc.LinesBefore+fault.Line, fault.Reason)
 		}
 		merged = loader.MergeMaps(merged, own)
 	}
@@ -47,26 +47,6 @@ func loadYAML(raw string) (map[string]any, error) {
 
 func load(text string) (map[string]any, error) {
 	return loader.LoadValues(strings.NewReader(text))
-}
-
-type document struct {
-	text        string
-	linesBefore int
-}
-
-// documents cuts text where Helm's loader does, which counts the lines of each
-// document from 1. A separator stays at the top of the document after it.
-func documents(text string) []document {
-	var docs []document
-	for lines := 0; ; {
-		end := strings.Index(text, "\n---")
-		if end < 0 {
-			return append(docs, document{text, lines})
-		}
-		docs = append(docs, document{text[:end+1], lines})
-		lines += strings.Count(text[:end+1], "\n")
-		text = text[end+1:]
-	}
 }
 
 // aliasedSize returns about how many bytes aliases add to a document. The YAML

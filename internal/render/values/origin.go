@@ -54,13 +54,13 @@ func (l Layer) place(path []string) string {
 	if l.Kind != File {
 		return "--" + string(l.Kind)
 	}
-	for _, doc := range slices.Backward(documents(yamltext.Decode(l.Text))) {
+	for _, doc := range slices.Backward(yamltext.Documents(yamltext.Decode(l.Text))) {
 		var root yamlv3.Node
-		if yamlv3.Unmarshal([]byte(doc.text), &root) != nil {
+		if yamlv3.Unmarshal([]byte(doc.Text), &root) != nil {
 			continue
 		}
 		if line := lineOf(&root, path); line > 0 {
-			return fmt.Sprintf("%s:%d", l.label(), doc.linesBefore+line)
+			return fmt.Sprintf("%s:%d", l.label(), doc.LinesBefore+line)
 		}
 	}
 	return l.label()

@@ -20,6 +20,27 @@ func Decode(file string) string {
 	return text
 }
 
+// A Document is one part of a YAML stream.
+type Document struct {
+	Text        string
+	LinesBefore int
+}
+
+// Documents cuts a stream where Kubernetes' YAML reader does: before each line
+// that starts with "---". That line stays at the top of the next document.
+func Documents(stream string) []Document {
+	var docs []Document
+	for lines := 0; ; {
+		end := strings.Index(stream, "\n---")
+		if end < 0 {
+			return append(docs, Document{stream, lines})
+		}
+		docs = append(docs, Document{stream[:end+1], lines})
+		lines += strings.Count(stream[:end+1], "\n")
+		stream = stream[end+1:]
+	}
+}
+
 // A Fault is what is wrong with a document.
 type Fault struct {
 	// Line counts from 1.
