@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -126,15 +127,36 @@ v: {{ toJson (list .Release .Template .Chart.Version (.Files.Get "conf/a.txt") (
 	}
 }
 
-func TestAssembleEqualsSortManifests(t *testing.T) {
-	piece := rapid.SampledFrom([]string{
-		"---", "---\n", "--- \t", "\n---\n", "\n---\n", "\n", "  ", "\r\n", "\u00a0", "# note\n", "...\n", "a: [\n",
-		"kind: Service\n", "kind: Secret\n", "kind: Zebra\n", "kind: Ant\n",
-		hookYAML("Job", "j", "helm.sh/hook: test"), hookYAML("Pod", "p", "helm.sh/hook: pre-install"), hookYAML("Job", "u", "helm.sh/hook: unknown"),
-	})
-	text := rapid.Map(rapid.SliceOfN(piece, 0, 8), func(parts []string) string { return strings.Join(parts, "") })
+func joined(pieces ...string) *rapid.Generator[string] {
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8), func(parts []string) string { return strings.Join(parts, "") })
+}
+
+// TestSplitEqualsHelms gives the real program many odd outputs in one chart.
+func TestSplitEqualsHelms(t *testing.T) {
+	outputs := joined("---", "---\n", "--- \t", "\n---\n", "\n", "  ", "\r\n", "\u00a0", "# note\n", "kind: A", "kind: B\n", "a: |+\n  b \n\n")
+	chart := files{}
+	for seed := range 2000 {
+		output := outputs.Example(seed)
+		if _, _, failure := assemble(map[string]string{"t": output}, true, &warnings{}); failure == nil {
+			chart["templates/"+strconv.Itoa(seed)] = output
+		}
+	}
+	if len(chart) < 500 {
+		t.Fatalf("only %d outputs are YAML", len(chart))
+	}
+	dir := chart.chart().write(t)
+	if diff := cmp.Diff(helm(t, "template", "rel", dir), asHelmTemplate(mustRender(t, shared, requestFor(t, dir), nil))); diff != "" {
+		t.Errorf("manifest (-helm +davit):\n%s", diff)
+	}
+}
+
+func TestOrderAndHooksEqualSortManifests(t *testing.T) {
+	text := joined("kind: Service\n---\n", "kind: Secret\n---\n", "kind: Zebra\n---\n", "kind: Ant\n---\n", "# note\n---\n", "a: .nan\n---\n",
+		hookYAML("Job", "j", "helm.sh/hook: test, helm.sh/hook-weight: 2")+"---\n",
+		hookYAML("Pod", "p", "helm.sh/hook: pre-install, helm.sh/hook-delete-policy: ''")+"---\n",
+		hookYAML("Job", "u", "helm.sh/hook: ''")+"---\n")
 	outputs := rapid.MapOf(rapid.SampledFrom([]string{"c/a", "c/b", "c/a/b"}), text)
-	for seed := range 3000 {
+	for seed := range 500 {
 		rendered := outputs.Example(seed)
 		wantHooks, objects, err := releaseutil.SortManifests(rendered, nil, releaseutil.InstallOrder)
 		got, gotHooks, failure := assemble(rendered, true, &warnings{})
@@ -143,7 +165,10 @@ func TestAssembleEqualsSortManifests(t *testing.T) {
 		}
 		want := ""
 		for _, object := range objects {
-			want += "---\n# Source: " + object.Name + "\n" + object.Content + "\n"
+			want += "---\n# Source: " + object.Name + "\n" + object.Content
+		}
+		for _, hook := range wantHooks {
+			hook.Manifest = strings.TrimSpace(hook.Manifest)
 		}
 		if diff := cmp.Diff(want, got) + cmp.Diff(wantHooks, gotHooks); err == nil && diff != "" {
 			t.Fatalf("%q (-helm +davit):\n%s", rendered, diff)

@@ -25,10 +25,14 @@ type document struct {
 	invalid bool
 }
 
-// assemble gives the manifest and the hooks that Helm's SortManifests would.
+// assemble gives the manifest and the hooks, in the order of Helm's SortManifests.
 // That function splits with a regular expression and parses one document after
 // another, which is most of the time of a chart with CRDs among its templates.
 func assemble(files map[string]string, templated bool, warn *warnings) (string, []*releasev1.Hook, *Error) {
+	split := splitPlain
+	if templated {
+		split = splitOutput
+	}
 	var docs []*document
 	for _, source := range slices.Sorted(maps.Keys(files)) {
 		docs = append(docs, split(source, files[source])...)
@@ -56,16 +60,47 @@ func assemble(files map[string]string, templated bool, warn *warnings) (string, 
 	return strings.Join(parts, ""), hooks, nil
 }
 
-// split cuts at every "---" that starts a line, even where text follows it.
-func split(source, output string) []*document {
-	trimmed := strings.TrimLeftFunc(output, unicode.IsSpace)
-	skipped := strings.Count(output[:len(output)-len(trimmed)], "\n")
+// splitOutput cuts a template's output as the helm 4.2 command does: at each
+// "---" that starts a line, even where text follows it, and taking the white
+// space on both sides with it. (The 4.3 library keeps the space before it.)
+func splitOutput(source, output string) []*document {
+	const space = " \t\r\n\f"
+	rest := strings.TrimLeftFunc(output, unicode.IsSpace)
+	if after, found := strings.CutPrefix(rest, "---"); found {
+		rest = strings.TrimLeft(after, space)
+	}
 	var docs []*document
-	for _, part := range yamltext.Documents(trimmed) {
-		text := strings.TrimLeftFunc(strings.TrimPrefix(part.Text, "---"), unicode.IsSpace)
+	for counted, lines := 0, 0; rest != ""; {
+		part, after, found := strings.Cut(rest, "\n---")
+		text := strings.TrimLeftFunc(part, unicode.IsSpace)
+		start := len(output) - len(rest) + len(part) - len(text)
+		counted, lines = start, lines+strings.Count(output[counted:start], "\n")
+		if found {
+			text = strings.TrimRight(text, space)
+		}
 		if text != "" {
-			blank := strings.Count(part.Text[:len(part.Text)-len(text)], "\n")
-			docs = append(docs, &document{source: source, text: text, linesBefore: skipped + part.LinesBefore + blank})
+			docs = append(docs, &document{source: source, text: text, linesBefore: lines})
+		}
+		rest = strings.TrimLeft(after, space)
+	}
+	return docs
+}
+
+// splitPlain keeps what splitOutput would lose: a first line's indentation, and
+// the blank lines that end a "|+" string.
+func splitPlain(source, file string) []*document {
+	var docs []*document
+	for _, part := range yamltext.Documents(file) {
+		text, lines := part.Text, part.LinesBefore
+		if after, found := strings.CutPrefix(text, "---"); found {
+			text = strings.TrimLeft(after, " \t")
+		}
+		if after, found := strings.CutPrefix(text, "\n"); found {
+			text, lines = after, lines+1
+		}
+		if strings.TrimSpace(text) != "" {
+			// The manifest ends each document with a line break.
+			docs = append(docs, &document{source: source, text: strings.TrimSuffix(text, "\n"), linesBefore: lines})
 		}
 	}
 	return docs
@@ -113,10 +148,15 @@ func (d *document) hookEvents() (string, bool) {
 
 // hook has Helm read the annotations. It returns nil if Helm drops the hook.
 func (d *document) hook() *releasev1.Hook {
-	hooks, _, err := releaseutil.SortManifests(map[string]string{"hook": d.text}, nil, nil)
+	// Only these keys go to Helm, so that it does not split and parse it all again.
+	annotations := maps.Clone(d.head.Metadata.Annotations)
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return !strings.HasPrefix(key, releasev1.HookAnnotation) })
+	brief, _ := yaml.Marshal(map[string]any{"metadata": map[string]any{"annotations": annotations}}) // Strings always marshal.
+	hooks, _, err := releaseutil.SortManifests(map[string]string{"hook": string(brief)}, nil, nil)
 	if err != nil || len(hooks) == 0 {
 		return nil
 	}
-	hooks[0].Path, hooks[0].Manifest = d.source, d.text
-	return hooks[0]
+	hook := hooks[0]
+	hook.Name, hook.Kind, hook.Path, hook.Manifest = d.head.Metadata.Name, d.head.Kind, d.source, d.text
+	return hook
 }

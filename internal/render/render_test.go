@@ -85,25 +85,25 @@ func TestWarnings(t *testing.T) {
 func TestPlainManifests(t *testing.T) {
 	dir := files{
 		"b.yaml":     "\ufeffkind: Service\r\nnote: '{{ .Values.x }}'\r\n---\r\n" + hookYAML("Job", "j", "helm.sh/hook: pre-install"),
-		"_first.yml": "kind: Namespace\n",
+		"_first.yml": "---\n  kind: Namespace\n  kept: |+\n    text\n\n---\n",
 		"sub/c.json": "{\n\t\"kind\": \"Secret\"\n}\n" + `{"kind": "Zebra", "n": 12345678901234567890, "s": "\ud83d\ude00\/"}`,
 	}.write(t)
 	result := mustRender(t, shared, requestFor(t, dir, valuesFile("# nothing")), nil)
 	want := `---
 # Source: manifests/manifests/_first.yml
-kind: Namespace
+  kind: Namespace
+  kept: |+
+    text
 
 ---
 # Source: manifests/manifests/sub/c.json
 {
 	"kind": "Secret"
 }
-
 ---
 # Source: manifests/manifests/b.yaml
 kind: Service
 note: '{{ .Values.x }}'
-
 ---
 # Source: manifests/manifests/sub/c.json
 {
@@ -111,7 +111,6 @@ note: '{{ .Values.x }}'
   "n": 12345678901234567890,
   "s": "😀/"
 }
-
 `
 	if diff := cmp.Diff(want, result.Manifest); diff != "" {
 		t.Errorf("manifest (-want +got):\n%s", diff)
