@@ -31,7 +31,7 @@ var verbs = []struct {
 
 // Print writes a preview: a header, the diff, the note and the refusal of each object
 // that changes, then a one-line summary. It always writes ANSI colour, so wrap w in
-// a colorprofile writer. Like fmt.Print's callers, it ignores a failed write.
+// a colorprofile writer. A failed write is not reported.
 func Print(w io.Writer, changes []Change) {
 	var out strings.Builder
 	for _, change := range changes {

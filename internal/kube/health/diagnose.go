@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -92,8 +93,8 @@ func (w workload) culprit(obj *unstructured.Unstructured) (*corev1.Pod, fault) {
 	// A hook that overruns its time has no fault, but its log shows where it hangs.
 	if kind := kindOf(obj); kind == jobKind || kind == podKind {
 		for i := range w.pods {
-			if pod := &w.pods[i]; podReady(pod) && len(pod.Spec.Containers) > 0 {
-				return pod, fault{container: pod.Spec.Containers[0].Name, reason: "still running"}
+			if pod := &w.pods[i]; podReady(pod) {
+				return pod, fault{container: mainContainer(pod), reason: "still running"}
 			}
 		}
 	}
@@ -125,7 +126,8 @@ func (w workload) replicaFailure() string {
 
 // unboundClaim finds a claim that an unscheduled pod waits for. The scheduler's message does not name it.
 func unboundClaim(ctx context.Context, cs kubernetes.Interface, pod *corev1.Pod) *corev1.PersistentVolumeClaim {
-	if pod.Spec.NodeName != "" {
+	// A claim may also be unbound because its pod fits no node for another reason.
+	if !strings.Contains(strings.ToLower(podCondition(pod, corev1.PodScheduled).Message), "volume") {
 		return nil
 	}
 	for _, volume := range pod.Spec.Volumes {

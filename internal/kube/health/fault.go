@@ -47,8 +47,8 @@ func faultOf(pod *corev1.Pod) fault {
 		return fault{crashed, worst.container, join(cmp.Or(pod.Status.Reason, "Failed"), pod.Status.Message), false}
 	case scheduled.Status == corev1.ConditionFalse:
 		return fault{severity: blocked, reason: join(cmp.Or(scheduled.Reason, "not scheduled"), scheduled.Message)}
-	case pod.DeletionTimestamp != nil:
-		return fault{severity: starting, reason: join("Terminating", strings.Join(pod.Finalizers, ", "))}
+	case pod.DeletionTimestamp != nil && worst.severity < blocked:
+		return fault{starting, mainContainer(pod), join("Terminating", strings.Join(pod.Finalizers, ", ")), false}
 	case podReady(pod):
 		return fault{}
 	case worst.severity > healthy:
@@ -108,6 +108,13 @@ func exit(state *corev1.ContainerStateTerminated) string {
 		reason = "" // the code says as much
 	}
 	return join(reason, fmt.Sprintf("exit code %d", state.ExitCode), state.Message)
+}
+
+func mainContainer(pod *corev1.Pod) string {
+	if len(pod.Spec.Containers) == 0 {
+		return ""
+	}
+	return cmp.Or(pod.Annotations["kubectl.kubernetes.io/default-container"], pod.Spec.Containers[0].Name)
 }
 
 func isInit(pod *corev1.Pod, name string) bool {

@@ -8,6 +8,7 @@ package health
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -99,7 +100,7 @@ var unobserved = Status{Progressing, "waiting for its controller to see the chan
 func terminating(obj *unstructured.Unstructured) string {
 	// A Namespace keeps its own finalizers in its spec.
 	own, _, _ := unstructured.NestedStringSlice(obj.Object, "spec", "finalizers")
-	if finalizers := append(obj.GetFinalizers(), own...); len(finalizers) > 0 {
+	if finalizers := slices.Concat(obj.GetFinalizers(), own); len(finalizers) > 0 {
 		return "being deleted, held by finalizers: " + strings.Join(finalizers, ", ")
 	}
 	return "being deleted"

@@ -3,11 +3,13 @@ package redact
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
-	minLength      = 4 // shorter values are never masked
-	anywhereLength = 8 // shorter values are masked only as whole words
+	minLength      = 4   // shorter values are never masked
+	anywhereLength = 8   // shorter values are masked only as whole words
+	pieceLength    = 256 // longer values are matched in pieces, which bounds the work at each position
 	ellipsis       = "…"
 )
 
@@ -16,12 +18,33 @@ type index map[string][]string
 
 func newIndex(texts []string) index {
 	idx := index{}
-	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
+	var all []string
+	for _, text := range texts {
+		all = appendPieces(all, text)
+	}
+	slices.Sort(all)
+	for _, text := range slices.Compact(all) {
 		if len(text) >= minLength {
 			idx[text[:minLength]] = append(idx[text[:minLength]], text)
 		}
 	}
 	return idx
+}
+
+// appendPieces adds text in pieces that overlap, so that they are masked as one.
+func appendPieces(pieces []string, text string) []string {
+	for len(text) > pieceLength {
+		pieces = append(pieces, text[:runeStart(text, pieceLength)])
+		text = text[runeStart(text, pieceLength-32):]
+	}
+	return append(pieces, text)
+}
+
+func runeStart(s string, i int) int {
+	for limit := i - utf8.UTFMax; i > limit && !utf8.RuneStart(s[i]); {
+		i--
+	}
+	return i
 }
 
 type matcher struct {
