@@ -156,14 +156,14 @@ func (p *controlPlane) startControllers(ctx context.Context) error {
 	return awaitUsable(ctx, p.client)
 }
 
-// spawn starts one of the cluster's programs. Its environment is empty, which
-// keeps proxy variables, and anything else of the user's, away from it.
+// spawn starts one of the cluster's programs. Of the user's environment it gets
+// only what a version manager's wrapper needs, and so no proxy variables.
 func (p *controlPlane) spawn(path string, args []string) (*process, error) {
 	name := filepath.Base(path)
 	proc, err := startProcess(command{
 		name: name, path: path, args: args, dir: p.dir,
 		// Collecting garbage less often trades some memory for a quicker start.
-		env:     []string{"GOGC=200"},
+		env:     []string{"GOGC=200", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")},
 		log:     filepath.Join(p.dir, name+".log"),
 		inherit: p.children,
 	})
