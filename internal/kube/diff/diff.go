@@ -7,7 +7,6 @@ package diff
 import (
 	"reflect"
 
-	"github.com/aymanbagabas/go-udiff"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -64,7 +63,7 @@ func Compare(ref v1alpha1.ObjectRef, before, after *unstructured.Unstructured, m
 	own := redact.New(before, after)
 	mask := func(text string) string { return own.Text(m.Text(text)) }
 	secret := redact.IsSecret(before) || redact.IsSecret(after)
-	change.Diff = udiff.Unified("before", "after",
+	change.Diff = unified(
 		toYAML(conceal(old, next, "old", secret, mask)),
 		toYAML(conceal(next, old, "new", secret, mask)))
 	if change.Diff == "" {

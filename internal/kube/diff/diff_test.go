@@ -3,6 +3,7 @@ package diff_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -119,6 +120,20 @@ func TestCompare(t *testing.T) {
 				t.Error("Compare() altered its arguments")
 			}
 		})
+	}
+}
+
+func TestManyScatteredChangesStayApart(t *testing.T) {
+	file := func(version string) *unstructured.Unstructured {
+		var text strings.Builder
+		for i := range 500 {
+			fmt.Fprintf(&text, "section %d\nsame\nsame\nversion %s\n", i, version)
+		}
+		return &unstructured.Unstructured{Object: map[string]any{"file": text.String()}}
+	}
+	got := diff.Compare(ref, file("1"), file("2"), nil).Diff
+	if removed, added := strings.Count(got, "\n- "), strings.Count(got, "\n+ "); removed != 500 || added != 500 {
+		t.Errorf("%d lines are removed and %d added, want 500 of each", removed, added)
 	}
 }
 

@@ -63,7 +63,7 @@ func header(change Change) string {
 
 func writeDiff(out *strings.Builder, diff string) {
 	// The header has named the object already.
-	for line := range strings.Lines(strings.TrimPrefix(diff, "--- before\n+++ after\n")) {
+	for line := range strings.Lines(strings.TrimPrefix(diff, "--- "+beforeLabel+"\n+++ "+afterLabel+"\n")) {
 		text := visible(strings.TrimSuffix(line, "\n"))
 		switch line[0] {
 		case '+':

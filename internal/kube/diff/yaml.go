@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,8 +79,15 @@ func writeText(out *strings.Builder, text, indent string) {
 	}
 }
 
+// ordinary matches text that needs no quotes, unless it is as short as a boolean.
+var ordinary = regexp.MustCompile(`^[A-Za-z][\w ./,()'-]*[\w.)]$`)
+
 // scalar gives text on one line, quoted where YAML would otherwise read it as something else.
 func scalar(text string) string {
+	// The encoder is slow to start, and a CRD has tens of thousands of scalars.
+	if len(text) > len("false") && ordinary.MatchString(text) {
+		return text
+	}
 	if !strings.ContainsFunc(text, invisible) {
 		if encoded, err := yaml.Marshal(text); err == nil {
 			return strings.TrimSuffix(string(encoded), "\n")

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,7 +14,7 @@ const (
 	ellipsis       = "…"
 )
 
-// An index holds strings by their first minLength bytes.
+// An index holds strings, sorted, by their first minLength bytes.
 type index map[string][]string
 
 func newIndex(texts []string) index {
@@ -78,14 +79,30 @@ func (m *matcher) mask(s string) string {
 }
 
 // secretEnd gives the end of the longest value that starts at s[i], or 0.
+// It narrows the sorted candidates as one would walk down a trie.
 func (m *matcher) secretEnd(s string, i int) int {
-	end := 0
-	for _, secret := range m.secrets[s[i:i+minLength]] {
-		n := commonPrefix(s[i:], secret)
-		whole := n == len(secret) && (n >= anywhereLength || isWord(s, i, i+n))
-		if whole || strings.HasPrefix(s[i+n:], ellipsis) {
-			end = max(end, i+n)
+	end, rest := 0, s[i:]
+	candidates := m.secrets[rest[:minLength]]
+	for n := minLength; len(candidates) > 0; n++ {
+		first, last := candidates[0], candidates[len(candidates)-1]
+		shared := commonPrefix(rest[n:], first[n:])
+		if len(candidates) > 1 {
+			shared = commonPrefix(first[n:n+shared], last[n:])
 		}
+		n += shared
+		whole := n == len(first)
+		if whole && (n >= anywhereLength || isWord(s, i, i+n)) || strings.HasPrefix(rest[n:], ellipsis) {
+			end = i + n
+		}
+		if n == len(rest) {
+			break
+		}
+		if whole {
+			candidates = candidates[1:]
+		}
+		from := sort.Search(len(candidates), func(j int) bool { return candidates[j][n] >= rest[n] })
+		to := sort.Search(len(candidates), func(j int) bool { return candidates[j][n] > rest[n] })
+		candidates = candidates[from:to]
 	}
 	return end
 }

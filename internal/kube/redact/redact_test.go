@@ -65,6 +65,7 @@ func TestText(t *testing.T) {
 		"tiny values and booleans are left":         {holding("1", "of", true, "false"), "1 of 3: true, false", "1 of 3: true, false"},
 		"the names of objects are left":             {holding("postgresql", "shop"), "shop/web-postgresql-0 as postgresql", "shop/web-postgresql-0 as ***"},
 		"overlapping values leave nothing":          {holding("abcdefgh12", "gh12345678"), "<abcdefgh12345678>", "<***>"},
+		"values that start alike are told apart":    {holding("sesame", "sesame-seed", "sesame-street"), "sesame-seed sesame-street sesame-s sesame", "*** *** sesame-s ***"},
 		"a value that was cut short is masked":      {holding("open-sesame"), "token open-se…", "token ***…"},
 		"a very long value gives one mask":          {holding(long), "<" + long + ">", "<***>"},
 		"a Secret inside a list is learnt":          {&unstructured.Unstructured{Object: fields{"kind": "List", "items": []any{holding("open-sesame").Object}}}, "open-sesame", "***"},
