@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -62,24 +63,26 @@ func usedInCache(ctx context.Context, cache client.Reader, namespace string, dig
 	return false, nil
 }
 
-// hasUser asks the server. The pages of one list are one snapshot.
-func (k userKind) hasUser(ctx context.Context, server client.Reader, namespace string, digest v1alpha1.ContentDigest) (bool, error) {
-	for next := ""; ; {
-		list := k.list()
-		if err := server.List(ctx, list, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
-			return false, err
-		}
-		users, err := meta.ExtractList(list)
-		if err != nil {
-			return false, err
-		}
-		if slices.ContainsFunc(users, func(u runtime.Object) bool { return slices.Contains(digestsOf(u), digest) }) {
-			return true, nil
-		}
-		if next = list.GetContinue(); next == "" {
-			return false, nil
+func usedOnServer(ctx context.Context, server client.Reader, namespace string) (sets.Set[v1alpha1.ContentDigest], error) {
+	used := sets.New[v1alpha1.ContentDigest]()
+	for _, kind := range userKinds {
+		// The pages of one list are one snapshot.
+		for next, more := "", true; more; more = next != "" {
+			list := kind.list()
+			if err := server.List(ctx, list, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+				return nil, err
+			}
+			users, err := meta.ExtractList(list)
+			if err != nil {
+				return nil, err
+			}
+			for _, u := range users {
+				used.Insert(digestsOf(u)...)
+			}
+			next = list.GetContinue()
 		}
 	}
+	return used, nil
 }
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]

@@ -23,6 +23,13 @@ var (
 	absolutePath  = regexp.MustCompile(`^/|(^|/)[a-zA-Z]:/`)
 )
 
+// contents are an archive's files under their full names.
+type contents struct {
+	files tree
+	// replaced lists the names that came again with other content.
+	replaced []string
+}
+
 // unpack reads a .tgz into files named relative to the chart's root.
 func unpack(r io.Reader, left *budget) (tree, error) {
 	unzipped, err := gunzip(r)
@@ -30,7 +37,7 @@ func unpack(r io.Reader, left *budget) (tree, error) {
 		return nil, err
 	}
 	stream := &boundedReader{r: unzipped, left: &left.stream, err: errTooLarge}
-	files := tree{}
+	found := &contents{files: tree{}}
 	for entries := tar.NewReader(stream); ; {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
@@ -39,7 +46,7 @@ func unpack(r io.Reader, left *budget) (tree, error) {
 		if err != nil {
 			return nil, damaged(err)
 		}
-		if err := files.addEntry(header, entries, left); err != nil {
+		if err := found.add(header, entries, left); err != nil {
 			return nil, err
 		}
 	}
@@ -47,7 +54,7 @@ func unpack(r io.Reader, left *budget) (tree, error) {
 	if _, err := io.Copy(io.Discard, stream); err != nil && !errors.Is(err, gzip.ErrHeader) {
 		return nil, damaged(err)
 	}
-	return files.belowRoot()
+	return found.chart()
 }
 
 func gunzip(r io.Reader) (io.Reader, error) {
@@ -79,7 +86,7 @@ func damaged(err error) error {
 	return fmt.Errorf("the archive is damaged (%w): download or package it again", err)
 }
 
-func (t tree) addEntry(header *tar.Header, content io.Reader, left *budget) error {
+func (c *contents) add(header *tar.Header, content io.Reader, left *budget) error {
 	if err := left.spend(max(header.Size, 0)); err != nil {
 		return err
 	}
@@ -103,11 +110,10 @@ func (t tree) addEntry(header *tar.Header, content io.Reader, left *budget) erro
 		return damaged(err)
 	}
 	data := bytes.TrimPrefix(buffer.Bytes(), byteOrderMark)
-	// helm package repeats the files of a subchart that is there both packed and unpacked.
-	if earlier, ok := t[name]; ok && !bytes.Equal(earlier, data) {
-		return fmt.Errorf("%q is in the archive twice, with different content", name)
+	if earlier, ok := c.files[name]; ok && !bytes.Equal(earlier, data) {
+		c.replaced = append(c.replaced, name)
 	}
-	t[name] = data
+	c.files[name] = data
 	return nil
 }
 
@@ -131,27 +137,39 @@ func isLitter(base string) bool {
 	return strings.HasPrefix(base, "._") || base == ".DS_Store" || base == "__MACOSX"
 }
 
-// belowRoot drops the one folder that wraps a chart, unless the chart was packed without it.
-func (t tree) belowRoot() (tree, error) {
-	if _, bare := t[chartFile]; bare {
-		return t, nil
+// chart names the files relative to the chart's root.
+func (c *contents) chart() (tree, error) {
+	names := slices.Sorted(maps.Keys(c.files))
+	root, err := rootOf(names)
+	if err != nil {
+		return nil, err
 	}
-	names := slices.Sorted(maps.Keys(t))
-	at := slices.IndexFunc(names, func(name string) bool {
-		_, rest, _ := strings.Cut(name, "/")
-		return rest == chartFile
-	})
-	if at < 0 {
-		return nil, errors.New("the archive holds no chart: its top folder has no Chart.yaml")
+	for _, name := range c.replaced {
+		// helm package writes two versions of a subchart into one folder, and Helm then takes the later file.
+		if !strings.HasPrefix(name, root+subchartsDir) {
+			return nil, fmt.Errorf("%q is in the archive twice, with different content", name)
+		}
 	}
-	root := strings.TrimSuffix(names[at], chartFile)
-	files := make(tree, len(t))
+	files := make(tree, len(names))
 	for _, name := range names {
 		rest, inside := strings.CutPrefix(name, root)
 		if !inside {
 			return nil, fmt.Errorf("%q is outside the chart's folder %q: an archive may hold only one chart", name, root)
 		}
-		files[rest] = t[name]
+		files[rest] = c.files[name]
 	}
 	return files, nil
+}
+
+// rootOf finds the folder that wraps a chart, with its slash. It is empty for a chart that was packed without one.
+func rootOf(names []string) (string, error) {
+	if slices.Contains(names, chartFile) {
+		return "", nil
+	}
+	for _, name := range names {
+		if folder, rest, _ := strings.Cut(name, "/"); rest == chartFile {
+			return folder + "/", nil
+		}
+	}
+	return "", errors.New("the archive holds no chart: its top folder has no Chart.yaml")
 }

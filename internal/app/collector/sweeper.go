@@ -1,0 +1,69 @@
+package collector
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/internal/content"
+)
+
+const (
+	markIndex = "collector.marked"
+	// cacheLag is when to look again at content whose user only the server knew of.
+	cacheLag = 10 * time.Second
+)
+
+// A sweeper deletes marked heads. It takes a namespace at a time, so that one list of users serves many heads.
+type sweeper struct {
+	// client reads from the cache, and server does not.
+	client client.Client
+	server client.Reader
+}
+
+func indexByMark(secret client.Object) []string {
+	if isHead(secret) && content.IsMarked(secret) {
+		return []string{"true"}
+	}
+	return nil
+}
+
+func namespaceIfMarked(_ context.Context, secret client.Object) []ctrl.Request {
+	if indexByMark(secret) == nil {
+		return nil
+	}
+	return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: secret.GetNamespace()}}}
+}
+
+// Reconcile sweeps one namespace. It must read the marks before the users.
+func (s *sweeper) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	marked := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
+	err := s.client.List(ctx, marked, client.InNamespace(request.Name), client.MatchingFields{markIndex: "true"})
+	if err != nil || len(marked.Items) == 0 {
+		return ctrl.Result{}, err
+	}
+	used, err := usedOnServer(ctx, s.server, request.Name)
+	if err != nil {
+		return ctrl.Result{}, fmt.Errorf("cannot list the users of content in namespace %s: %w", request.Name, err)
+	}
+	var result ctrl.Result
+	for i := range marked.Items {
+		head := &marked.Items[i]
+		if digest, _ := content.DigestOf(head); used.Has(digest) {
+			result.RequeueAfter = cacheLag
+			continue
+		}
+		head.TypeMeta = content.SecretMetadata().TypeMeta
+		asMarked := client.Preconditions{UID: &head.UID, ResourceVersion: &head.ResourceVersion}
+		err = errors.Join(err, ignoreChanged(s.client.Delete(ctx, head, asMarked)))
+	}
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	return result, nil
+}
