@@ -64,7 +64,7 @@ func TestRunawayTemplateFailsAlone(t *testing.T) {
 		"a loop":                  {PoolOptions{Timeout: time.Second}, endless, "time limit of 1s"},
 		"text that doubles":       {small, `{{ $s := "x" }}{{ range 64 }}{{ $s = cat $s $s }}{{ end }}`, "memory limit of 128MiB"},
 		"output without end":      {small, `{{ range 1000000000000 }}{{ repeat 100000 "x" }}{{ end }}`, "memory limit of 128MiB"},
-		"one huge allocation":     {small, `{{ repeat 1000000000 "x" | len }}`, "memory limit of 128MiB"},
+		"one huge allocation":     {small, `{{ repeat 2000000000 "x" | len }}`, "memory limit of 128MiB"},
 		"a map that holds itself": {small, `{{ $m := dict }}{{ $_ := set $m "m" $m }}{{ $m }}`, "stack limit of 32MiB"},
 		"tpl that calls itself":   {small, `{{ tpl "{{ tpl .t . }}" (dict "t" "{{ tpl .t . }}") }}`, "limit of"},
 	}

@@ -19,8 +19,11 @@ import (
 // startTimeout is how long a new worker may take to greet.
 const startTimeout = time.Minute
 
-// errOverdue means that a worker was killed for being late.
-var errOverdue = errors.New("it did not answer in time")
+// Why the pool killed a worker.
+var (
+	errOverdue  = errors.New("it did not answer in time")
+	errTooLarge = errors.New("it passed the memory limit")
+)
 
 // A process is the pool's handle on one worker. One render uses it at a time.
 type process struct {
@@ -183,12 +186,16 @@ func (w *process) greet() error {
 
 func (w *process) exchange(next order, limit time.Duration) (report, error) {
 	var got report
+	stop := watchMemory(func() int64 { return residentMemory(w.cmd.Process.Pid) }, w.options.MemoryLimit, w.kill)
 	err := w.within(limit, func() error {
 		if err := writeFrame(w.orders, next); err != nil {
 			return err
 		}
 		return readFrame(w.reports, &got)
 	})
+	if exceeded := stop(); exceeded {
+		return got, errTooLarge
+	}
 	return got, err
 }
 
@@ -229,7 +236,7 @@ func (w *process) diagnose(ctx context.Context, err error) error {
 		return errorf(LimitExceeded, "rendering passed the time limit of %s; look for a template that loops without end", w.options.Timeout)
 	case said("stack overflow"):
 		return errorf(LimitExceeded, "rendering passed the stack limit of %sB; look for a template or a value that includes itself", binarySize(stackLimit(w.options.MemoryLimit)))
-	case said(outOfMemory), said("cannot allocate memory"):
+	case errors.Is(err, errTooLarge), said(outOfMemory), said("cannot allocate memory"):
 		return errorf(LimitExceeded, "rendering passed the memory limit of %sB; look for a template that builds text or lists without end", binarySize(w.options.MemoryLimit))
 	default:
 		return fmt.Errorf("the render worker ended unexpectedly (%s): %w", w.cmd.ProcessState, err)

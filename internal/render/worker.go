@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"runtime/metrics"
 	"strconv"
 	"time"
 )
@@ -22,7 +21,6 @@ const (
 	// workerGCPercent trades memory for speed: a render makes much garbage.
 	workerGCPercent = 600
 
-	memoryCheckPeriod = 10 * time.Millisecond
 	// idleAfter is when a worker without work gives its garbage back.
 	idleAfter = 2 * time.Second
 )
@@ -84,10 +82,12 @@ func (w *worker) serve() error {
 		}
 		chart = next.Request.Chart
 
-		done := make(chan struct{})
-		go w.watchMemory(done)
+		stop := watchMemory(ownMemory, w.memoryLimit, func() {
+			fmt.Fprintln(os.Stderr, outOfMemory)
+			os.Exit(1)
+		})
 		result, failure := w.renderer.render(*next.Request, w.ask)
-		close(done)
+		stop()
 		if err := writeFrame(w.reports, report{Result: result, Error: failure}); err != nil {
 			return err
 		}
@@ -103,24 +103,4 @@ func (w *worker) ask(q question) ([]byte, error) {
 		return nil, errors.New("the lookup failed")
 	}
 	return reply.Answer, nil
-}
-
-// watchMemory ends the process once it holds more than its limit. The
-// runtime's own limit is only a goal for the collector.
-func (w *worker) watchMemory(done <-chan struct{}) {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
-	ticker := time.NewTicker(memoryCheckPeriod)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-done:
-			return
-		case <-ticker.C:
-		}
-		metrics.Read(samples)
-		if samples[0].Value.Uint64()-samples[1].Value.Uint64()-samples[2].Value.Uint64() > uint64(w.memoryLimit) {
-			fmt.Fprintln(os.Stderr, outOfMemory)
-			os.Exit(1)
-		}
-	}
 }
