@@ -3,6 +3,7 @@ package simulation_test
 import (
 	"fmt"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -221,5 +222,16 @@ func TestFollowingALogEndsWithItsContainer(t *testing.T) {
 	got, err := io.ReadAll(stream)
 	if want := banner + "[sandbox] exit code 0\n"; err != nil || string(got) != want {
 		t.Errorf("log = %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestExecSaysThatNoContainerRuns(t *testing.T) {
+	f := newFixture(t)
+	create(t, f.pods, newPod(corev1.RestartPolicyAlways, nil))
+	awaitObject(t, f.pods, "pod", ready)
+	out, err := exec.CommandContext(t.Context(), sandboxtest.Program(t, "kubectl"), "--kubeconfig", sandboxtest.Shared(t).Kubeconfig(),
+		"--cache-dir", t.TempDir(), "-n", f.ns, "exec", "pod", "--", "ls").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "no container runs") {
+		t.Errorf("kubectl exec printed %q, %v", out, err)
 	}
 }
