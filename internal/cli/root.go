@@ -43,5 +43,6 @@ func NewRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	g.addFlags(root.PersistentFlags())
+	root.AddCommand(newSandboxCommand())
 	return root
 }

@@ -4,6 +4,7 @@ package kube
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
@@ -19,6 +21,9 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
+
+// FieldManager is Helm's own, so that Helm and davit can take turns on a release.
+const FieldManager = "helm"
 
 // parallelism bounds the requests that one operation has in flight.
 const parallelism = 64
@@ -106,14 +111,35 @@ func found[T any](c *Cluster, a Address, live *T, err error) (*T, error) {
 // Delete deletes the object that was seen, in the background. It fails with a conflict if that object has
 // changed or been replaced, and succeeds if there is none.
 func (c *Cluster) Delete(ctx context.Context, a Address, seen metav1.Object) error {
+	preconditions := &metav1.Preconditions{UID: new(seen.GetUID())}
+	if version := seen.GetResourceVersion(); version != "" {
+		preconditions.ResourceVersion = &version
+	}
 	err := c.At(a).Delete(ctx, a.Name, metav1.DeleteOptions{
-		Preconditions:     &metav1.Preconditions{UID: new(seen.GetUID()), ResourceVersion: new(seen.GetResourceVersion())},
+		Preconditions:     preconditions,
 		PropagationPolicy: new(metav1.DeletePropagationBackground),
 	})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s: %w", a, err)
 	}
 	return nil
+}
+
+// Patch changes an object as Helm's field manager, and returns its metadata. The patch carries its own precondition.
+func (c *Cluster) Patch(ctx context.Context, a Address, kind types.PatchType, patch any) (*metav1.PartialObjectMetadata, error) {
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return nil, err
+	}
+	options := metav1.PatchOptions{FieldManager: FieldManager}
+	if kind == types.ApplyPatchType {
+		options.Force = new(true)
+	}
+	result, err := c.Metadata.Resource(a.Resource).Namespace(a.Namespace).Patch(ctx, a.Name, kind, body, options)
+	if IsNotServed(err) {
+		c.ForgetAPI()
+	}
+	return result, err
 }
 
 // Each calls do for every item, in parallel, and returns the error of the earliest item that has one.

@@ -13,8 +13,7 @@ import (
 
 // The API server gives no reason code for the cases below, so its wording is all there is to go by.
 var (
-	// Server-side apply reports a manifest that does not fit the schema as an internal error.
-	malformedPhrases = []string{"failed to create typed patch object", "failed to convert new object", "etcdserver: request is too large", "trying to send message larger than max"}
+	tooLargePhrases = []string{"etcdserver: request is too large", "trying to send message larger than max"}
 	// These are Forbidden only until a controller has caught up.
 	catchingUpPhrases = []string{"status unknown for quota", "error looking up service account", "not yet ready to handle request", "no PriorityClass with name", "while custom resource definition is terminating"}
 	immutablePhrases  = []string{"is immutable", "are immutable", "may not change", "cannot change roleRef", "updates to statefulset spec", "are forbidden", "may not be changed"}
@@ -39,10 +38,15 @@ func IsAnswer(err error) bool {
 	return ok
 }
 
+// IsUntyped reports whether an apply does not fit the kind's schema, which the server calls an internal error.
+func IsUntyped(err error) bool {
+	return says(err, "failed to create typed patch object", "failed to convert new object")
+}
+
 // IsMalformed reports whether the server finds fault with the object itself.
 func IsMalformed(err error) bool {
 	return !IsWebhookDenial(err) && !says(err, "does not support dry run") &&
-		(apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || says(err, malformedPhrases...))
+		(apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || IsUntyped(err) || says(err, tooLargePhrases...))
 }
 
 // IsWebhookDenial reports whether an admission webhook answered, and said no.
@@ -61,14 +65,15 @@ func IsImmutable(err error) bool {
 	return apierrors.IsInvalid(err) && says(err, immutablePhrases...)
 }
 
+// IsNamespaceMissing reports whether a create failed because its namespace does not exist.
+func IsNamespaceMissing(err error) bool {
+	status, ok := statusOf(err)
+	return ok && status.Code == http.StatusNotFound && status.Details != nil && status.Details.Kind == Namespaces.Plural
+}
+
 // IsNamespaceGone reports whether a create failed because its namespace is missing or being deleted.
 func IsNamespaceGone(err error) bool {
-	status, ok := statusOf(err)
-	if !ok || status.Details == nil {
-		return false
-	}
-	return apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) ||
-		status.Code == http.StatusNotFound && status.Details.Kind == Namespaces.Plural
+	return IsNamespaceMissing(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
 }
 
 // IsNotServed reports whether a request's path is unknown, as opposed to the object at it.

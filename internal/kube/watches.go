@@ -2,8 +2,6 @@ package kube
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -37,8 +35,6 @@ type Watches struct {
 
 	mu      sync.Mutex
 	running map[watchKey]*watch
-	// awaitingDefinitions are woken once, by the next change of a CRD.
-	awaitingDefinitions map[types.NamespacedName]bool
 }
 
 type watchKey struct {
@@ -56,10 +52,7 @@ type watch struct {
 // NewWatches returns watches that run until ctx ends, and call wake when a release's object changes.
 // They also keep the cluster's discovery cache current.
 func NewWatches(ctx context.Context, cluster *Cluster, wake func(release types.NamespacedName)) *Watches {
-	w := &Watches{
-		cluster: cluster, ctx: ctx, wake: wake,
-		running: map[watchKey]*watch{}, awaitingDefinitions: map[types.NamespacedName]bool{},
-	}
+	w := &Watches{cluster: cluster, ctx: ctx, wake: wake, running: map[watchKey]*watch{}}
 	w.Watch(definitions, CRDs, types.NamespacedName{})
 	w.Watch(definitions, apiServices, types.NamespacedName{})
 	return w
@@ -80,13 +73,6 @@ func (w *Watches) Watch(scope *Scope, kind Kind, release types.NamespacedName) b
 		running.early[release] = true
 	}
 	return running.early == nil
-}
-
-// AwaitDefinitions wakes release at the next change of any CRD.
-func (w *Watches) AwaitDefinitions(release types.NamespacedName) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.awaitingDefinitions[release] = true
 }
 
 // A Sighting is an object as a watch last saw it.
@@ -149,29 +135,26 @@ func (w *Watches) start(key watchKey, kind Kind) *watch {
 		case <-informer.HasSyncedChecker().Done():
 		case <-ctx.Done():
 		}
-		w.wakeAll(&running.early, nil)
+		w.caughtUp(running)
 	}()
 	return running
 }
 
 func (w *Watches) changed(scope *Scope, item any, initial bool) {
-	if scope != definitions {
+	switch {
+	case scope != definitions:
 		w.wake(releaseOf(scope, item))
-		return
-	}
-	if !initial {
+	case !initial:
 		w.cluster.ForgetAPI()
 	}
-	w.wakeAll(&w.awaitingDefinitions, map[types.NamespacedName]bool{})
 }
 
-// wakeAll wakes a set of releases, and replaces the set.
-func (w *Watches) wakeAll(set *map[types.NamespacedName]bool, next map[types.NamespacedName]bool) {
+func (w *Watches) caughtUp(running *watch) {
 	w.mu.Lock()
-	releases := slices.Collect(maps.Keys(*set))
-	*set = next
+	early := running.early
+	running.early = nil
 	w.mu.Unlock()
-	for _, release := range releases {
+	for release := range early {
 		w.wake(release)
 	}
 }

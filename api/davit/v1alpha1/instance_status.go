@@ -20,7 +20,7 @@ type InstanceStatus struct {
 	Chart string `json:"chart,omitempty"`
 	// FirstDeployed tells this release from a later one of the same name.
 	// +optional
-	FirstDeployed *metav1.Time `json:"firstDeployed,omitempty"`
+	FirstDeployed *metav1.MicroTime `json:"firstDeployed,omitempty"`
 	// Source is the chart that a URL or a Bundle resolved to.
 	// +optional
 	Source *PinnedChart `json:"source,omitempty"`
@@ -33,6 +33,9 @@ type InstanceStatus struct {
 	// Failure says why the spec is not in force.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
+	// Divergence says how another tool has changed the release since davit's last operation.
+	// +optional
+	Divergence *Cause `json:"divergence,omitempty"`
 	// Outcomes are the recent results, oldest first, for callers that wait on a generation.
 	// +optional
 	Outcomes []Outcome `json:"outcomes,omitempty"`
@@ -79,7 +82,7 @@ type InventoryEntry struct {
 	// Version is the API version that the manifest used.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// Spared means that the manifest no longer has the object, but an automatic rollback left it.
+	// Spared means that the manifest no longer has the object, and that it goes with the next success that a user asked for.
 	// +optional
 	Spared bool `json:"spared,omitempty"`
 	// Keep means that the manifest asks for the object never to be deleted.
@@ -178,7 +181,7 @@ type Failure struct {
 	// RollbackTo is the pinned revision that failed.
 	// +optional
 	RollbackTo int `json:"rollbackTo,omitempty"`
-	// RecoverTo is the revision that an automatic rollback has yet to start restoring.
+	// RecoverTo is the revision that an automatic rollback has yet to restore.
 	// +optional
 	RecoverTo int `json:"recoverTo,omitempty"`
 	// Advice says what davit did about it and what the user can do.

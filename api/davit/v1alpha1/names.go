@@ -37,6 +37,7 @@ const (
 // Reasons of failures.
 const (
 	ReasonSourceFailed     = "SourceFailed"
+	ReasonSourceDenied     = "SourceDenied"
 	ReasonRenderFailed     = "RenderFailed"
 	ReasonUnknownKind      = "UnknownKind"
 	ReasonNotOwned         = "NotOwned"

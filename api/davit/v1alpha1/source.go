@@ -47,6 +47,9 @@ type ChartSource struct {
 type PinnedChart struct {
 	// From is the source that was resolved.
 	From ChartSource `json:"from"`
+	// Bundle is the Bundle that an Instance took it from.
+	// +optional
+	Bundle string `json:"bundle,omitempty"`
 	// Name is the chart's own name.
 	// +optional
 	Name string `json:"name,omitempty"`

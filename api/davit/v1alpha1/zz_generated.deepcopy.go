@@ -384,6 +384,11 @@ func (in *InstanceStatus) DeepCopyInto(out *InstanceStatus) {
 		*out = new(Failure)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.Divergence != nil {
+		in, out := &in.Divergence, &out.Divergence
+		*out = new(Cause)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Outcomes != nil {
 		in, out := &in.Outcomes, &out.Outcomes
 		*out = make([]Outcome, len(*in))

@@ -119,6 +119,9 @@ spec:
               chart:
                 description: Chart is the pinned chart.
                 properties:
+                  bundle:
+                    description: Bundle is the Bundle that an Instance took it from.
+                    type: string
                   content:
                     description: Content is the copy on the hub.
                     maxLength: 71

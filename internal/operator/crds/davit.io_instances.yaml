@@ -390,6 +390,68 @@ spec:
                   - name
                   type: object
                 type: array
+              divergence:
+                description: Divergence says how another tool has changed the release
+                  since davit's last operation.
+                properties:
+                  message:
+                    description: Message is a sentence for people.
+                    type: string
+                  objects:
+                    description: Objects are the objects at fault.
+                    items:
+                      description: A Diagnosis says what is wrong with one object.
+                      properties:
+                        container:
+                          description: Container is the container at fault in that
+                            pod.
+                          type: string
+                        events:
+                          description: Events are the recent events of the object
+                            and of what it owns.
+                          items:
+                            type: string
+                          type: array
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        logs:
+                          description: Logs are the container's last lines.
+                          items:
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the object's own state.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                        pod:
+                          description: Pod is the pod that shows the fault best.
+                          type: string
+                        reason:
+                          description: 'Reason says why that pod does not work, such
+                            as "CrashLoopBackOff: exit code 1".'
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                  reason:
+                    description: Reason is a word for programs.
+                    type: string
+                required:
+                - message
+                - reason
+                type: object
               failure:
                 description: Failure says why the spec is not in force.
                 properties:
@@ -483,7 +545,7 @@ spec:
                     type: string
                   recoverTo:
                     description: RecoverTo is the revision that an automatic rollback
-                      has yet to start restoring.
+                      has yet to restore.
                     type: integer
                   refused:
                     description: Refused means that nothing was changed. Any change
@@ -615,7 +677,8 @@ spec:
                       type: string
                     spared:
                       description: Spared means that the manifest no longer has the
-                        object, but an automatic rollback left it.
+                        object, and that it goes with the next success that a user
+                        asked for.
                       type: boolean
                     version:
                       description: Version is the API version that the manifest used.
@@ -1145,6 +1208,9 @@ spec:
               source:
                 description: Source is the chart that a URL or a Bundle resolved to.
                 properties:
+                  bundle:
+                    description: Bundle is the Bundle that an Instance took it from.
+                    type: string
                   content:
                     description: Content is the copy on the hub.
                     maxLength: 71

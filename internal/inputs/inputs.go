@@ -1,0 +1,166 @@
+// Package inputs resolves what an Instance asks for to a snapshot of stored content, and loads snapshots.
+//
+// A snapshot is a set of content digests, so two are equal exactly when their inputs are. Policies, the
+// cluster's capabilities and the results of lookups are no part of it.
+package inputs
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/content/remote"
+	"github.com/davit-io/davit/internal/render/values"
+)
+
+// ErrBundleStalled means that the Instance's Bundle cannot be had until it changes.
+var ErrBundleStalled = errors.New("is stalled")
+
+// A Resolver reads the hub, and registries and repositories. It writes nothing.
+type Resolver struct {
+	// Hub reads credentials, and Bundles unless Bundles is set.
+	Hub client.Reader
+	// Bundles may be a cache.
+	Bundles client.Reader
+	Store   *content.Store
+}
+
+// Resolved is an Instance's present inputs.
+type Resolved struct {
+	Snapshot v1alpha1.Snapshot
+	// Source is the pin to keep in the status, if the chart is no upload.
+	Source *v1alpha1.PinnedChart
+	// Pulled is the chart, if it was downloaded just now.
+	Pulled []content.Blob
+	// Inline is the copy of spec.values, if there are any.
+	Inline []content.Blob
+}
+
+// Resolve sends a request only for a source that is not pinned yet, or if repin is set.
+func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin bool) (Resolved, error) {
+	resolved := Resolved{Snapshot: v1alpha1.Snapshot{StoredValues: inst.Spec.StoredValues}}
+	if inst.Spec.Values != nil {
+		text, err := canonicalJSON(inst.Spec.Values.Raw)
+		if err != nil {
+			return Resolved{}, fmt.Errorf("reading spec.values: %w", err)
+		}
+		if text != nil {
+			resolved.Inline = []content.Blob{content.NewBlob(text)}
+			resolved.Snapshot.Values = resolved.Inline[0].Digest
+		}
+	}
+
+	var err error
+	switch chart, pinned := inst.Spec.Chart, inst.Status.Source; {
+	case inst.Spec.Bundle != "":
+		resolved.Source, err = r.bundle(ctx, inst)
+	case chart == nil:
+	case chart.Content != "":
+		resolved.Snapshot.Chart = chart.Content
+	case pinned != nil && pinned.From == *chart && (!repin || chart.Digest != ""):
+		resolved.Source = pinned
+	default:
+		resolved.Pulled = make([]content.Blob, 1)
+		resolved.Source, resolved.Pulled[0], err = remote.Pin(ctx, r.Hub, inst.Namespace, *chart)
+	}
+	if err != nil {
+		return Resolved{}, err
+	}
+	if resolved.Source != nil {
+		resolved.Snapshot.Chart = resolved.Source.Content
+	}
+	return resolved, nil
+}
+
+func (r *Resolver) bundle(ctx context.Context, inst *v1alpha1.Instance) (*v1alpha1.PinnedChart, error) {
+	reader := r.Bundles
+	if reader == nil {
+		reader = r.Hub
+	}
+	name := inst.Spec.Bundle
+	var bundle v1alpha1.Bundle
+	err := reader.Get(ctx, client.ObjectKey{Namespace: inst.Namespace, Name: name}, &bundle)
+	if apierrors.IsNotFound(err) {
+		// The Instance has its own hold on the content, so a deleted Bundle harms no release.
+		if pinned := inst.Status.Source; pinned != nil && pinned.Bundle == name {
+			return pinned, nil
+		}
+		return nil, fmt.Errorf("there is no Bundle %s in namespace %s", name, inst.Namespace)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading Bundle %s: %w", name, err)
+	}
+	ready := meta.FindStatusCondition(bundle.Status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case ready == nil || bundle.Status.ObservedGeneration != bundle.Generation:
+		return nil, fmt.Errorf("waiting for Bundle %s", name)
+	case meta.IsStatusConditionTrue(bundle.Status.Conditions, v1alpha1.ConditionStalled):
+		return nil, fmt.Errorf("the Bundle %s %w: %s", name, ErrBundleStalled, ready.Message)
+	case !meta.IsStatusConditionTrue(bundle.Status.Conditions, v1alpha1.ConditionReady) || bundle.Status.Chart == nil:
+		return nil, fmt.Errorf("waiting for Bundle %s: %s", name, ready.Message)
+	}
+	pinned := bundle.Status.Chart
+	pinned.Bundle = name
+	return pinned, nil
+}
+
+// canonicalJSON gives one text for one object, and nil for an empty one. Its output is hashed, so it must never change.
+func canonicalJSON(raw []byte) ([]byte, error) {
+	var object map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	if err := decoder.Decode(&object); err != nil || len(object) == 0 {
+		return nil, err
+	}
+	return json.Marshal(object)
+}
+
+// Loaded is the content of a snapshot.
+type Loaded struct {
+	// Chart is empty if the snapshot has none.
+	Chart  content.Blob
+	Values values.Stack
+}
+
+// Load reads a snapshot's content from staged, which is not stored yet, or else from the hub.
+func (r *Resolver) Load(ctx context.Context, namespace string, snapshot v1alpha1.Snapshot, staged []content.Blob) (Loaded, error) {
+	get := func(what string, digest v1alpha1.ContentDigest) ([]byte, error) {
+		if digest == "" {
+			return nil, nil
+		}
+		if i := slices.IndexFunc(staged, func(b content.Blob) bool { return b.Digest == digest }); i >= 0 {
+			return staged[i].Data, nil
+		}
+		data, err := r.Store.Get(ctx, namespace, digest)
+		if err != nil {
+			return nil, fmt.Errorf("loading the %s: %w", what, err)
+		}
+		return data, nil
+	}
+	chart, chartErr := get("chart", snapshot.Chart)
+	inline, inlineErr := get("inline values", snapshot.Values)
+	stored, storedErr := get("stored values", snapshot.StoredValues)
+	if err := errors.Join(chartErr, inlineErr, storedErr); err != nil {
+		return Loaded{}, err
+	}
+	loaded := Loaded{Chart: content.Blob{Digest: snapshot.Chart, Data: chart}}
+	if stored != nil {
+		var err error
+		if loaded.Values, err = values.Decode(stored); err != nil {
+			return Loaded{}, fmt.Errorf("spec.storedValues is %w: %w", content.ErrCorrupt, err)
+		}
+	}
+	if inline != nil {
+		loaded.Values.Groups = slices.Insert(loaded.Values.Groups, 0, []values.Layer{values.FromJSON("spec.values", inline)})
+	}
+	return loaded, nil
+}

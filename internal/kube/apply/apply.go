@@ -1,0 +1,124 @@
+// Package apply writes a release's objects with server-side apply, and removes them.
+//
+// Every write names the state that was read: an update its resourceVersion, a create that there is no object.
+// So a request that was delayed, or that a deposed leader sends, changes nothing that has moved on.
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/manifest"
+)
+
+// attempts is how often a write is tried on an object that others keep changing, before the caller hears of it.
+const attempts = 6
+
+// absent is a resourceVersion that no object has. The server ignores it on a create, and
+// reports a conflict otherwise, which makes an apply create-only.
+const absent = "1"
+
+// ErrTerminating means that an object's predecessor has yet to go.
+var ErrTerminating = errors.New("is being deleted, and is created again once it is gone")
+
+// An Applier writes the objects of one release.
+type Applier struct {
+	Cluster *kube.Cluster
+	Owner   Owner
+	// Ignore lists the fields that are left to others.
+	Ignore []v1alpha1.FieldRule
+	// Autoscaled holds the objects whose replicas are left to a HorizontalPodAutoscaler.
+	Autoscaled map[v1alpha1.ObjectRef]bool
+	// TakeOwnership allows taking an object from another release.
+	TakeOwnership bool
+	// Recreate allows deleting an object to change an immutable field.
+	Recreate bool
+	// Confirm fails if the operation is no longer ours. It is called between reading an object again and writing it.
+	Confirm func(context.Context) error
+}
+
+// Apply makes an object as the manifest says. live is the object as it was last read, or nil.
+func (a *Applier) Apply(ctx context.Context, obj manifest.Object, live *unstructured.Unstructured) error {
+	for attempt := 1; ; attempt++ {
+		err := a.applyOver(ctx, obj, live)
+		if live != nil && kube.IsImmutable(err) && a.MayRecreate(obj, live) {
+			if err = a.Cluster.Delete(ctx, obj.Address, live); err == nil {
+				err = errChanged
+			}
+		}
+		if !changed(err) || attempt == attempts {
+			return err
+		}
+		if live, err = a.Cluster.Get(ctx, obj.Address); err != nil {
+			return err
+		}
+		if err := a.Confirm(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+var errChanged = errors.New("the object keeps changing")
+
+func changed(err error) bool {
+	return errors.Is(err, errChanged) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
+}
+
+// MayRecreate reports whether the object may be deleted in order to change it.
+func (a *Applier) MayRecreate(obj manifest.Object, live metav1.Object) bool {
+	return a.Recreate && !kube.HoldsData(obj.ObjectRef) && !Kept(live) && !Kept(obj.Content)
+}
+
+func (a *Applier) applyOver(ctx context.Context, obj manifest.Object, live *unstructured.Unstructured) error {
+	desired := a.Desired(obj, live)
+	if live == nil {
+		_, err := Create(ctx, a.Cluster, obj.Address, desired)
+		return err
+	}
+	if owner := ReleaseOf(live); owner.Name != "" && owner != a.Owner.Release && !a.TakeOwnership {
+		return &NotOwnedError{Object: obj.ObjectRef, Release: owner}
+	}
+	if live.GetDeletionTimestamp() != nil {
+		return ErrTerminating
+	}
+	seen, err := a.switchStrategy(ctx, obj, live)
+	if err != nil {
+		return err
+	}
+	_, err = Update(ctx, a.Cluster, obj.Address, desired, seen)
+	return err
+}
+
+// Create applies an object that must not exist.
+func Create(ctx context.Context, cluster *kube.Cluster, at kube.Address, obj *unstructured.Unstructured) (*metav1.PartialObjectMetadata, error) {
+	obj.SetResourceVersion(absent)
+	return cluster.Patch(ctx, at, types.ApplyPatchType, obj.Object)
+}
+
+// Update applies an object that must still be as it was seen.
+func Update(ctx context.Context, cluster *kube.Cluster, at kube.Address, obj *unstructured.Unstructured, seen metav1.Object) (*metav1.PartialObjectMetadata, error) {
+	seen, err := takeOverFields(ctx, cluster, at, seen)
+	if err != nil {
+		return nil, err
+	}
+	obj.SetResourceVersion(seen.GetResourceVersion())
+	// Without the UID, an object that has gone since would be created.
+	obj.SetUID(seen.GetUID())
+	return cluster.Patch(ctx, at, types.ApplyPatchType, obj.Object)
+}
+
+// vanished turns the absence of an object that was just read into a reason to read again.
+func vanished(doing string, err error) error {
+	if apierrors.IsNotFound(err) {
+		return errChanged
+	}
+	return fmt.Errorf("%s: %w", doing, err)
+}
