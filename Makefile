@@ -1,0 +1,49 @@
+# Targets pass the compiler no flags of their own, so that all of them share one build of the dependencies.
+
+TOOLS := $(CURDIR)/.tools
+export PATH := $(TOOLS)/test/bin:$(PATH)
+
+# Vet would analyse every dependency once more; `make lint` runs it.
+GO_TEST := go test -vet=off -count=1
+CRDS := internal/operator/crds
+
+.PHONY: help build test crash samples bench lint generate verify test-tools lint-tools
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/davit
+	go build -o bin/davit ./cmd/davit
+
+test: test-tools ## Run the tests, all but the long ones
+	$(GO_TEST) -timeout 20m $(TESTFLAGS) ./...
+
+crash: test-tools ## Cut the operator off at each of its writes (long)
+	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Crash
+
+samples: test-tools ## Take the charts in ../shared/samples through their life (long)
+	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Samples
+
+bench: test-tools build ## Time an install against Helm's
+	go run ./bench -davit bin/davit $(BENCHFLAGS)
+
+lint: lint-tools ## Run go vet and golangci-lint on all code, the long tests included
+	go vet -tags long ./...
+	"$(TOOLS)/lint/bin/golangci-lint" run ./...
+
+generate: ## Write the deepcopy functions, the CRDs and docs/reference
+	go tool controller-gen object crd paths=./api/... output:crd:dir=$(CRDS)
+	go run ./hack/reference docs/reference
+
+verify: ## Check that the generated files, go.mod and go.sum are current
+	@set -e; fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
+	go tool controller-gen object crd paths=./api/... output:crd:dir="$$fresh/crds" output:object:stdout >"$$fresh/deepcopy"; \
+	go run ./hack/reference "$$fresh/reference"; \
+	cat api/*/*/zz_generated.deepcopy.go | diff -u - "$$fresh/deepcopy" && \
+	diff -ru -x '*.go' $(CRDS) "$$fresh/crds" && \
+	diff -ru docs/reference "$$fresh/reference" || \
+	{ echo 'Generated files are out of date: run make generate' >&2; exit 1; }
+	go mod tidy -diff
+
+test-tools lint-tools:
+	@sh hack/tools.sh $(@:-tools=) "$(TOOLS)"
