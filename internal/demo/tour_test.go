@@ -1,0 +1,29 @@
+package demo
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+)
+
+func TestTheDemoFailsOnABrokenPromise(t *testing.T) {
+	interrupted := v1alpha1.Operation{ID: "a", Revision: 2}
+	tests := map[string]struct {
+		finished   v1alpha1.Operation
+		migrations []string
+		want       string
+	}{
+		"another operation finished": {v1alpha1.Operation{ID: "b", Revision: 2}, []string{"x"}, "was not resumed"},
+		"another revision was made":  {v1alpha1.Operation{ID: "a", Revision: 3}, []string{"x"}, "was not resumed"},
+		"the migration ran twice":    {interrupted, []string{"x", "y"}, "ran 2 times"},
+		"the migration never ran":    {interrupted, nil, "ran 0 times"},
+	}
+	for name, tt := range tests {
+		t.Run(name, func(t *testing.T) {
+			if err := checkResumed(&interrupted, &tt.finished, tt.migrations); err == nil || !strings.Contains(err.Error(), tt.want) {
+				t.Errorf("checkResumed() = %v, want an error with %q", err, tt.want)
+			}
+		})
+	}
+}
