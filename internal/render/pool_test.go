@@ -198,9 +198,9 @@ func actAsParent(dir string) {
 		pool := NewPool(PoolOptions{})
 		pool.Warm()
 		worker := pool.idle[0].cmd.Process.Pid
-		_, err = pool.Render(context.Background(), Request{Chart: chart.Data, Release: Release{Name: "rel"}}, onLookup(func() { fmt.Println(worker) }))
+		_, err = pool.Render(context.Background(), Request{Chart: chart.Data, Release: Release{Name: "rel"}}, onLookup(func() { fmt.Fprintln(os.Stdout, worker) }))
 	}
-	fmt.Println(err)
+	fmt.Fprintln(os.Stdout, err)
 	os.Exit(1)
 }
 

@@ -19,6 +19,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/davit-io/davit/internal/sandbox/cut"
@@ -69,6 +70,15 @@ func (r rig) wantStored(want ...string) {
 	}
 	if slices.Sort(want); !slices.Equal(got, want) {
 		r.t.Errorf("the server has %v, want %v", got, want)
+	}
+}
+
+func (r rig) wantEnded(changes watch.Interface) {
+	r.t.Helper()
+	for event := range changes.ResultChan() {
+		if _, ok := event.Object.(*corev1.Secret); ok {
+			r.t.Error("the watch outlived the cut")
+		}
 	}
 }
 
@@ -126,10 +136,10 @@ func TestCut(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			fired := r.Arm(2, tt.mode)
-			watch, err := r.proxied.CoreV1().Secrets(r.namespace).Watch(t.Context(), metav1.ListOptions{})
+			changes, err := r.proxied.CoreV1().Secrets(r.namespace).Watch(t.Context(), metav1.ListOptions{})
 			r.must(err)
 			r.must(r.create(r.proxied, "a"))
-			if _, ok := (<-watch.ResultChan()).Object.(*corev1.Secret); !ok || !r.Requests()[0].Watch {
+			if _, ok := (<-changes.ResultChan()).Object.(*corev1.Secret); !ok || !r.Requests()[0].Watch {
 				t.Fatal("the watch did not pass, or was not recorded as one")
 			}
 			r.must(r.create(r.proxied, "no-write", metav1.DryRunAll))
@@ -140,11 +150,7 @@ func TestCut(t *testing.T) {
 			if got := <-fired; got.Name != "b" || got.Status != tt.status {
 				t.Errorf("cut at %s with status %d, want b with %d", got, got.Status, tt.status)
 			}
-			for event := range watch.ResultChan() {
-				if _, ok := event.Object.(*corev1.Secret); ok {
-					t.Error("the watch outlived the cut")
-				}
-			}
+			r.wantEnded(changes)
 			if r.create(r.proxied, "c") == nil || r.create(kubernetes.NewForConfigOrDie(r.RESTConfig()), "d") == nil {
 				t.Error("a later request got through")
 			}

@@ -62,7 +62,7 @@ type logLine struct {
 
 // logOf returns what a container has printed, and whether it may print more.
 func logOf(pod *corev1.Pod, container string, previous bool) (lines []logLine, running bool, err error) {
-	status, _ := findContainer(pod, container)
+	status := findContainer(pod, container)
 	state := status.State
 	// Between restarts, a kubelet serves the log of the last run.
 	if previous || state.Waiting != nil {

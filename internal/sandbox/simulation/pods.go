@@ -146,7 +146,7 @@ func (k *kubelet) report(ctx context.Context, pod, next *corev1.Pod) error {
 		return err
 	}
 	for _, c := range next.Status.ContainerStatuses {
-		if old, _ := findContainer(pod, c.Name); c.RestartCount > old.RestartCount {
+		if old := findContainer(pod, c.Name); c.RestartCount > old.RestartCount {
 			k.events.Event(next, corev1.EventTypeWarning, "BackOff",
 				fmt.Sprintf("Back-off restarting failed container %s in pod %s_%s(%s)", c.Name, pod.Name, pod.Namespace, pod.UID))
 		}

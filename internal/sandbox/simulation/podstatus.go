@@ -54,17 +54,18 @@ func initScene(pod *corev1.Pod, c corev1.Container) scene {
 	return scene{activity: succeeded}
 }
 
-func findContainer(pod *corev1.Pod, name string) (corev1.ContainerStatus, bool) {
+// findContainer returns the zero status for a container that has none yet.
+func findContainer(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if c.Name == name {
-			return c, true
+			return c
 		}
 	}
-	return corev1.ContainerStatus{}, false
+	return corev1.ContainerStatus{}
 }
 
 func containerStatus(pod *corev1.Pod, c corev1.Container, sc scene, now metav1.Time) corev1.ContainerStatus {
-	old, _ := findContainer(pod, c.Name)
+	old := findContainer(pod, c.Name)
 	status := corev1.ContainerStatus{
 		Name:                 c.Name,
 		Image:                c.Image,
