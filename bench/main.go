@@ -1,0 +1,85 @@
+// Command bench times `davit install` against `helm install`. README.md gives the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+)
+
+func main() {
+	var b benchmark
+	flag.StringVar(&b.davit, "davit", "davit", "the davit `program`")
+	flag.StringVar(&b.helm, "helm", "helm", "the helm `program`")
+	flag.StringVar(&b.chart, "chart", "../shared/samples/charts/kube-prometheus-stack-88.5.3.tgz", "the chart's archive or folder")
+	flag.StringVar(&b.values, "set", "grafana.adminPassword=bench", "`values` that leave nothing random in the chart")
+	flag.IntVar(&b.runs, "runs", 7, "how many times each tool installs the chart")
+	flag.DurationVar(&b.settle, "settle", 3*time.Second, "how long a new sandbox is left alone")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := b.run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		os.Exit(1)
+	}
+}
+
+type benchmark struct {
+	davit, helm, chart, values string
+	runs                       int
+	settle                     time.Duration
+}
+
+// A tool is one side of the comparison.
+type tool struct {
+	name, program string
+	// sandboxFlags and installFlags are what it needs beyond the flags that both take.
+	sandboxFlags, installFlags []string
+	times                      []time.Duration
+}
+
+func (b *benchmark) run(ctx context.Context) error {
+	if b.runs < 1 {
+		return errors.New("-runs must be at least 1")
+	}
+	if _, err := os.Stat(b.chart); err != nil {
+		return fmt.Errorf("%w; name a chart with -chart", err)
+	}
+	helm := &tool{name: "helm", program: b.helm, sandboxFlags: []string{"--no-operator"}, installFlags: []string{"--create-namespace"}}
+	davit := &tool{name: "davit", program: b.davit, installFlags: []string{"--ready=false"}}
+	setting, err := b.describe(ctx)
+	if err != nil {
+		return err
+	}
+
+	var want objects
+	order := []*tool{helm, davit}
+	for run := range b.runs {
+		for _, t := range order {
+			took, got, err := b.trial(ctx, t)
+			if err != nil {
+				return err
+			}
+			if want == nil {
+				want = got
+			}
+			if err := compare(want, got); err != nil {
+				return fmt.Errorf("run %d of %s: %w", run+1, t.name, err)
+			}
+			t.times = append(t.times, took)
+			fmt.Fprintf(os.Stderr, "run %d: %-5s %s\n", run+1, t.name, seconds(took))
+		}
+		// Neither tool always goes first.
+		slices.Reverse(order)
+	}
+	_, err = fmt.Fprintf(os.Stdout, "%s\nEvery run left the same %d objects.\n\n%s", setting, len(want), report(helm, davit))
+	return err
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// describe says what is measured, and on what.
+func (b *benchmark) describe(ctx context.Context) (string, error) {
+	helm, err := output(ctx, nil, b.helm, "version", "--template", "{{.Version}}")
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s, Helm %s, %d cores of %s, load average %s at the start.", filepath.Base(b.chart), helm, runtime.NumCPU(),
+		findIn("/proc/cpuinfo", `model name\s*: (.+)`), findIn("/proc/loadavg", `(\S+)`)), nil
+}
+
+func findIn(file, pattern string) string {
+	text, _ := os.ReadFile(file)
+	if match := regexp.MustCompile(pattern).FindSubmatch(text); match != nil {
+		return string(match[1])
+	}
+	return "unknown"
+}
+
+func report(helm, davit *tool) string {
+	var text strings.Builder
+	text.WriteString("| Tool | Runs | Median | Fastest | Slowest |\n|---|---|---|---|---|\n")
+	for _, t := range []*tool{helm, davit} {
+		fmt.Fprintf(&text, "| %s | %d | %s | %s | %s |\n", t.name, len(t.times),
+			seconds(median(t.times)), seconds(slices.Min(t.times)), seconds(slices.Max(t.times)))
+	}
+	fmt.Fprintf(&text, "\ndavit's median is %.2f times Helm's.\n", median(davit.times).Seconds()/median(helm.times).Seconds())
+	return text.String()
+}
+
+func median(times []time.Duration) time.Duration {
+	sorted := slices.Sorted(slices.Values(times))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }

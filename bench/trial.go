@@ -1,0 +1,70 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// release is also the namespace's name.
+const release = "bench"
+
+// trial installs the chart in a new sandbox, and returns how long the command took and what it left there.
+func (b *benchmark) trial(ctx context.Context, t *tool) (took time.Duration, left objects, err error) {
+	dir, err := os.MkdirTemp("", "davit-bench-")
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() {
+		_, downErr := output(context.WithoutCancel(ctx), nil, b.davit, "sandbox", "down", "--dir", dir)
+		if err = errors.Join(err, downErr); downErr == nil {
+			err = errors.Join(err, os.RemoveAll(dir))
+		}
+	}()
+	if _, err := output(ctx, nil, b.davit, append([]string{"sandbox", "up", "--dir", dir}, t.sandboxFlags...)...); err != nil {
+		return 0, nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return 0, nil, context.Cause(ctx)
+	case <-time.After(b.settle):
+	}
+
+	// Nothing of the user's takes part: no plugin, no cache, and no variable that points Helm at another cluster.
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	env := []string{"HOME=" + dir, "KUBECONFIG=" + kubeconfig}
+	install := append([]string{"install", release, b.chart, "--namespace", release, "--no-hooks", "--set", b.values}, t.installFlags...)
+	began := time.Now()
+	if _, err := output(ctx, env, t.program, install...); err != nil {
+		return 0, nil, err
+	}
+	took = time.Since(began)
+
+	deployed, err := output(ctx, env, b.helm, "list", "--deployed", "--short", "--namespace", release)
+	if err != nil {
+		return 0, nil, err
+	}
+	if deployed != release {
+		return 0, nil, fmt.Errorf("%s install returned before its release was deployed", t.name)
+	}
+	left, err = readObjects(ctx, kubeconfig)
+	return took, left, err
+}
+
+// output runs a program, with this process's environment if env is nil.
+func output(ctx context.Context, env []string, program string, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env, cmd.Stderr = env, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w\n%s", program, strings.Join(args, " "), err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}
