@@ -1,0 +1,151 @@
+// Package harness runs davit's operator against a sandbox, one namespace for each test.
+//
+// An [Env] is a namespace with clients. Its operator watches that namespace alone, so tests
+// run side by side and each may cut its own operator off. Methods fail the test instead of
+// returning errors, and a failed test prints what was in its namespace.
+package harness
+
+import (
+	"errors"
+	"flag"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/operator/crds"
+	"github.com/davit-io/davit/internal/render"
+	"github.com/davit-io/davit/internal/sandbox"
+	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
+)
+
+const (
+	// patience is reached only by a test that fails, so it allows for a very busy machine.
+	patience = 3 * time.Minute
+	// defaultParallel is far above the number of processors, as tests mostly wait for the Job controller.
+	defaultParallel = 16
+)
+
+var (
+	// renderer serves every operator, which spares each the start of a worker.
+	renderer *render.Pool
+
+	shared struct {
+		sync.Mutex
+		*Cluster
+	}
+)
+
+// Main runs a package's tests and returns the exit code. TestMain must call render.ServeIfWorker first.
+func Main(m *testing.M) int {
+	if err := flag.Set("test.parallel", strconv.Itoa(defaultParallel)); err != nil {
+		panic(err)
+	}
+	flag.Parse()
+	// What an operator logs is kept with its test.
+	ctrllog.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
+
+	renderer = render.NewPool(render.PoolOptions{Timeout: patience})
+	defer renderer.Close()
+	defer removeBinary()
+	return sandboxtest.Main(m)
+}
+
+// A Cluster is a sandbox that serves davit's CRDs.
+type Cluster struct {
+	*sandbox.Sandbox
+	// Client reads from the server, never from a cache.
+	Client    client.WithWatch
+	Clientset kubernetes.Interface
+}
+
+// An Env is one test's namespace.
+type Env struct {
+	*Cluster
+	Namespace string
+
+	t    testing.TB
+	logs *logBuffer
+}
+
+// New returns a new namespace in the package's shared sandbox. No operator runs yet.
+func New(t testing.TB) *Env {
+	t.Helper()
+	return sharedCluster(t).NewEnv(t)
+}
+
+func sharedCluster(t testing.TB) *Cluster {
+	t.Helper()
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.Cluster == nil {
+		shared.Cluster = connect(t, sandboxtest.Shared(t))
+	}
+	return shared.Cluster
+}
+
+// NewCluster starts a sandbox for a test that would disturb others, such as one that registers a webhook or an APIService.
+func NewCluster(t testing.TB) *Cluster {
+	t.Helper()
+	return connect(t, sandboxtest.New(t, sandbox.Options{}))
+}
+
+func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
+	t.Helper()
+	config := s.RESTConfig()
+	config.WarningHandler = rest.NoWarnings{}
+	scheme := runtime.NewScheme()
+	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
+	check(t, crds.Install(t.Context(), config))
+	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
+	check(t, err)
+	clientset, err := kubernetes.NewForConfig(config)
+	check(t, err)
+	return &Cluster{Sandbox: s, Client: c, Clientset: clientset}
+}
+
+// NewEnv returns a new namespace once pods can be created in it. It goes with the sandbox.
+func (c *Cluster) NewEnv(t testing.TB) *Env {
+	t.Helper()
+	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
+	check(t, c.Client.Create(t.Context(), ns))
+	e := &Env{Cluster: c, Namespace: ns.Name, t: t, logs: &logBuffer{}}
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(e.dump())
+		}
+	})
+	e.Eventually("the default ServiceAccount", func() bool { return e.Exists("default", &corev1.ServiceAccount{}) })
+	return e
+}
+
+// With returns the same namespace for use in a subtest.
+func (e *Env) With(t testing.TB) *Env {
+	sub := *e
+	sub.t = t
+	return &sub
+}
+
+func (e *Env) store() *content.Store { return content.NewStore(e.Client) }
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

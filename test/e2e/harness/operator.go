@@ -1,0 +1,104 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr/funcr"
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/internal/operator"
+	"github.com/davit-io/davit/internal/sandbox/cut"
+)
+
+// An Operator watches one namespace. It ends with its test.
+type Operator struct {
+	// Stop returns once the operator has ended. A process gets SIGKILL; an operator in this process stops gracefully.
+	Stop func()
+}
+
+// NewProxy starts a fault proxy in front of the API server. It is closed with the test.
+func (e *Env) NewProxy() *cut.Proxy {
+	e.t.Helper()
+	proxy, err := cut.Start(e.RESTConfig())
+	check(e.t, err)
+	e.t.Cleanup(proxy.Close)
+	return proxy
+}
+
+// StartOperator runs an operator in this process. It does not wait for it to be ready.
+func (e *Env) StartOperator() *Operator { return e.startOperator(e.RESTConfig(), true) }
+
+// StartOperatorBehind runs an operator whose every request passes the proxy.
+func (e *Env) StartOperatorBehind(proxy *cut.Proxy) *Operator {
+	// One that is cut off may well end with an error.
+	return e.startOperator(proxy.RESTConfig(), false)
+}
+
+func (e *Env) startOperator(config *rest.Config, mustRun bool) *Operator {
+	name := e.logs.newWriter()
+	log := funcr.New(func(prefix, args string) {
+		fmt.Fprintln(e.logs, time.Now().Format("15:04:05.000"), name, prefix, args)
+	}, funcr.Options{})
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		err := operator.Run(ctx, config, operator.Options{Namespace: e.Namespace, Logger: log, Renderer: renderer})
+		if ctx.Err() != nil {
+			return
+		}
+		log.Error(err, "ended unasked")
+		if mustRun {
+			e.t.Errorf("%s ended unasked: %v", name, err)
+		}
+	})
+	o := &Operator{Stop: func() { cancel(); running.Wait() }}
+	e.t.Cleanup(o.Stop)
+	return o
+}
+
+// StartOperatorProcess runs `davit serve` as a child process.
+func (e *Env) StartOperatorProcess() *Operator {
+	e.t.Helper()
+	cmd := exec.CommandContext(e.t.Context(), Binary(e.t), "serve", "--kubeconfig", e.Kubeconfig(),
+		"--watch-namespace", e.Namespace, "--leader-elect=false", "--listen", "127.0.0.1:0")
+	fmt.Fprintln(e.logs, e.logs.newWriter(), "is a process")
+	cmd.Stdout, cmd.Stderr = e.logs, e.logs
+	check(e.t, cmd.Start())
+	o := &Operator{Stop: sync.OnceFunc(func() {
+		// Kill fails if the process has ended, and Wait says that it was killed.
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})}
+	e.t.Cleanup(o.Stop)
+	return o
+}
+
+// OperatorLog returns all that the test's operators have logged.
+func (e *Env) OperatorLog() string { return string(e.logs.bytes()) }
+
+type logBuffer struct {
+	writers atomic.Int32
+	mu      sync.Mutex
+	text    []byte
+}
+
+func (b *logBuffer) newWriter() string { return fmt.Sprint("operator-", b.writers.Add(1)) }
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.text = append(b.text, p...)
+	return len(p), nil
+}
+
+func (b *logBuffer) bytes() []byte {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.text)
+}
