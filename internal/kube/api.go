@@ -42,8 +42,8 @@ func (k Kind) Address(version, namespace, name string) Address {
 
 // An API is what a cluster served at one moment. It never changes.
 type API struct {
-	// Version is the server's own version string.
-	Version string
+	// Version and Minor are the server's own strings.
+	Version, Minor string
 	// APIVersions has each group/version and group/version/Kind, as charts expect.
 	APIVersions []string
 

@@ -113,7 +113,7 @@ func discover(client *discovery.DiscoveryClient) (*API, error) {
 	group.Go(func() error {
 		version, err := client.ServerVersion()
 		if err == nil {
-			api.Version = version.GitVersion
+			api.Version, api.Minor = version.GitVersion, version.Minor
 		}
 		return err
 	})

@@ -65,7 +65,7 @@ func (o *operator) spawn() (*process, error) {
 	w := o.workspace
 	proc, err := startProcess(command{
 		name: "the operator", path: o.binary, dir: w.dir, env: os.Environ(),
-		args:    []string{"serve", "--kubeconfig", w.path(kubeconfigFile), "--listen", loopback(o.port)},
+		args:    []string{"serve", "--kubeconfig", w.path(kubeconfigFile), "--listen", loopback(o.port), "--leader-elect=false"}, // it is the only one, so its successor need not wait
 		log:     w.path(operatorLogFile),
 		inherit: w.children,
 	})

@@ -40,6 +40,7 @@ func TestMain(m *testing.M) {
 		_ = flags.Parse(os.Args[3:])
 		fmt.Fprintln(os.Stderr, sandbox.Supervise(context.Background(), opts, os.Stdout))
 	case slices.Index(os.Args, "serve") == 1:
+		flags.Bool("leader-elect", true, "")
 		_ = flags.Parse(os.Args[2:])
 		http.HandleFunc("/readyz", func(http.ResponseWriter, *http.Request) {})
 		fmt.Fprintln(os.Stderr, http.ListenAndServe(*listen, nil))

@@ -26,14 +26,14 @@ func (a *Applier) DryRun(ctx context.Context, obj manifest.Object, live *unstruc
 	// requests. A three-way patch comes to the same object in one.
 	strategy, _ := staleStrategy(obj, live)
 	if strategy == "" && !hasPredecessor(obj.Address, live) {
-		return a.dryApply(ctx, obj.Address, desired)
+		return DryApply(ctx, a.Cluster, obj.Address, desired)
 	}
 	original := desired
 	if before, ok := previous(); ok {
 		original = Clean(before)
 	}
 	// A patch would let pass what an apply refuses, such as a repeated list key.
-	if _, err := a.dryApply(ctx, obj.Address, desired); kube.IsUntyped(err) {
+	if _, err := DryApply(ctx, a.Cluster, obj.Address, desired); kube.IsUntyped(err) {
 		return nil, err
 	}
 	kind, patch, err := threeWay(original, desired, live)
@@ -43,14 +43,15 @@ func (a *Applier) DryRun(ctx context.Context, obj manifest.Object, live *unstruc
 	return a.Cluster.At(obj.Address).Patch(ctx, obj.Name, kind, patch, metav1.PatchOptions{FieldManager: kube.FieldManager, DryRun: []string{metav1.DryRunAll}})
 }
 
-func (a *Applier) dryApply(ctx context.Context, at kube.Address, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	return a.Cluster.At(at).Apply(ctx, at.Name, desired, metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true, DryRun: []string{metav1.DryRunAll}})
+// DryApply asks the server what an apply would make of an object.
+func DryApply(ctx context.Context, cluster *kube.Cluster, at kube.Address, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	return cluster.At(at).Apply(ctx, at.Name, desired, metav1.ApplyOptions{FieldManager: kube.FieldManager, Force: true, DryRun: []string{metav1.DryRunAll}})
 }
 
 // dryCreate borrows the namespace "default" when the object's own does not exist yet. Only what
 // that shows about the object itself is reported, since the rest may differ in the real namespace.
 func (a *Applier) dryCreate(ctx context.Context, at kube.Address, desired *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	result, err := a.dryApply(ctx, at, desired)
+	result, err := DryApply(ctx, a.Cluster, at, desired)
 	if !kube.IsNamespaceMissing(err) {
 		return result, err
 	}
@@ -58,7 +59,7 @@ func (a *Applier) dryCreate(ctx context.Context, at kube.Address, desired *unstr
 	borrowed.Namespace = metav1.NamespaceDefault
 	standIn.SetNamespace(borrowed.Namespace)
 	standIn.SetResourceVersion(absent)
-	if _, err := a.dryApply(ctx, borrowed, standIn); kube.IsMalformed(err) {
+	if _, err := DryApply(ctx, a.Cluster, borrowed, standIn); kube.IsMalformed(err) {
 		return nil, err
 	}
 	return desired, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -61,6 +62,14 @@ func (o Owner) stamp(ref v1alpha1.ObjectRef) string {
 func (o Owner) mark(ref v1alpha1.ObjectRef, obj metav1.Object) {
 	obj.SetLabels(With(obj.GetLabels(), map[string]string{managedByLabel: "Helm", stampLabel: o.stamp(ref)}))
 	obj.SetAnnotations(With(obj.GetAnnotations(), map[string]string{nameAnnotation: o.Release.Name, namespaceAnnotation: o.Release.Namespace}))
+}
+
+// Unstamped returns a copy of an object without davit's stamp, which is of no interest in a diff. obj may be nil.
+func Unstamped(obj *unstructured.Unstructured) *unstructured.Unstructured {
+	if obj = obj.DeepCopy(); obj != nil {
+		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", stampLabel)
+	}
+	return obj
 }
 
 // With returns base, which may be nil, with more laid over it.

@@ -57,6 +57,11 @@ func (r *Removal) Address() kube.Address {
 	return r.Kind.Address(r.Entry.Version, r.Entry.Namespace, r.Entry.Name)
 }
 
+// Writes reports whether Remove has anything to send.
+func (r *Removal) Writes() bool {
+	return r.Fate == Delete || r.Fate == Leave && r.live.Labels[stampLabel] != ""
+}
+
 // Inspect reads an object that leaves the release. A kind that is really gone has taken its objects with it.
 func (a *Applier) Inspect(ctx context.Context, entry v1alpha1.InventoryEntry) (*Removal, error) {
 	removal := &Removal{Entry: entry}
@@ -99,7 +104,7 @@ func (a *Applier) removeOnce(ctx context.Context, r *Removal) error {
 	if r.Fate == Delete {
 		return a.Cluster.Delete(ctx, r.Address(), r.live)
 	}
-	if r.Fate != Leave || r.live.Labels[stampLabel] == "" {
+	if !r.Writes() {
 		return nil
 	}
 	// With its stamp, the object would look like a stray that is to be collected.

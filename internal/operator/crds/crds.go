@@ -11,6 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -48,8 +50,7 @@ func install(ctx context.Context, client *apiextensionsclient.ApiextensionsV1Cli
 	if err := yaml.Unmarshal(text, &crd); err != nil {
 		return err
 	}
-	options := metav1.PatchOptions{FieldManager: "davit", Force: new(true)}
-	if _, err := client.CustomResourceDefinitions().Patch(ctx, crd.Name, types.ApplyPatchType, text, options); err != nil {
+	if err := write(ctx, client.CustomResourceDefinitions(), &crd, text); err != nil {
 		return fmt.Errorf("installing CRD %s: %w", crd.Name, err)
 	}
 	// Discovery follows Established by a moment, and it is what clients go by.
@@ -61,6 +62,20 @@ func install(ctx context.Context, client *apiextensionsclient.ApiextensionsV1Cli
 		return fmt.Errorf("CRD %s is not served a minute after it was installed: %w", crd.Name, err)
 	}
 	return nil
+}
+
+// write leaves a CRD alone that is current, so that an operator that starts changes nothing.
+func write(ctx context.Context, crds apiextensionsclient.CustomResourceDefinitionInterface, crd *apiextensionsv1.CustomResourceDefinition, text []byte) error {
+	live, err := crds.Get(ctx, crd.Name, metav1.GetOptions{})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return err
+	}
+	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
+	if err == nil && equality.Semantic.DeepEqual(live.Spec, crd.Spec) {
+		return nil
+	}
+	_, err = crds.Patch(ctx, crd.Name, types.ApplyPatchType, text, metav1.PatchOptions{FieldManager: "davit", Force: new(true)})
+	return err
 }
 
 func served(apis discovery.DiscoveryInterface, crd *apiextensionsv1.CustomResourceDefinition) bool {

@@ -1,0 +1,152 @@
+// Package instance is the controller of Instances. It stores their journals and
+// words their conditions; package release takes the steps.
+package instance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/wake"
+	"github.com/davit-io/davit/internal/release"
+)
+
+const (
+	bundleIndex = "instance.bundle"
+	// workers is high because a worker mostly waits for answers.
+	workers    = 32
+	minBackoff = 50 * time.Millisecond
+	maxBackoff = 10 * time.Second
+	// stepTimeout keeps a server that never answers from holding a worker for ever. It leaves room for a pull and a render.
+	stepTimeout = 5 * time.Minute
+)
+
+type reconciler struct {
+	cache   client.Reader
+	engine  *release.Engine
+	written versions
+	// uninstalled hears of each release that is gone.
+	uninstalled func(*v1alpha1.Instance)
+}
+
+// Setup adds the controller to a manager. uninstalled is called for each Instance whose release it has removed.
+func Setup(mgr ctrl.Manager, engine *release.Engine, bell *wake.Bell, uninstalled func(*v1alpha1.Instance)) error {
+	err := mgr.GetFieldIndexer().IndexField(context.Background(), &v1alpha1.Instance{}, bundleIndex, func(object client.Object) []string {
+		return []string{object.(*v1alpha1.Instance).Spec.Bundle}
+	})
+	if err != nil {
+		return fmt.Errorf("cannot index Instances: %w", err)
+	}
+	r := &reconciler{cache: mgr.GetCache(), engine: engine, uninstalled: uninstalled}
+	return ctrl.NewControllerManagedBy(mgr).Named("instance").
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](minBackoff, maxBackoff),
+		}).
+		For(&v1alpha1.Instance{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.isNews})).
+		Watches(&v1alpha1.Bundle{}, handler.EnqueueRequestsFromMapFunc(r.usersOf)).
+		WatchesRawSource(bell.Source(func(ctx context.Context, name types.NamespacedName) []ctrl.Request {
+			return requests(wake.InstancesOf(ctx, r.cache, name))
+		})).
+		Complete(r)
+}
+
+// isNews leaves out the echo of this controller's own writes.
+func (r *reconciler) isNews(e event.UpdateEvent) bool {
+	return e.ObjectNew.GetGeneration() != e.ObjectOld.GetGeneration() || r.written.compare(e.ObjectNew) > 0
+}
+
+func (r *reconciler) usersOf(ctx context.Context, bundle client.Object) []ctrl.Request {
+	var users v1alpha1.InstanceList
+	if err := r.cache.List(ctx, &users, client.InNamespace(bundle.GetNamespace()), client.MatchingFields{bundleIndex: bundle.GetName()}); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "cannot find the Instances of a Bundle", "bundle", bundle.GetName())
+	}
+	return requests(users.Items)
+}
+
+func requests(instances []v1alpha1.Instance) []ctrl.Request {
+	all := make([]ctrl.Request, len(instances))
+	for i := range instances {
+		all[i].NamespacedName = client.ObjectKeyFromObject(&instances[i])
+	}
+	return all
+}
+
+// Reconcile takes an Instance as far as it can go without waiting.
+func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	after, err := r.reconcile(ctx, request.NamespacedName)
+	switch {
+	case ctx.Err() != nil:
+		return ctrl.Result{}, nil
+	case errors.Is(err, errStale):
+		return ctrl.Result{RequeueAfter: minBackoff}, nil
+	case err != nil:
+		return ctrl.Result{}, err
+	default:
+		return ctrl.Result{RequeueAfter: after}, nil
+	}
+}
+
+func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.Duration, error) {
+	inst, err := r.read(ctx, key)
+	if apierrors.IsNotFound(err) {
+		r.written.forget(key)
+		return 0, nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	j := newJournal(r.engine.Hub, inst, &r.written)
+	if !controllerutil.ContainsFinalizer(inst, v1alpha1.Finalizer) {
+		if inst.DeletionTimestamp != nil {
+			return 0, nil
+		}
+		if err := j.setFinalizer(ctx, controllerutil.AddFinalizer); err != nil {
+			return 0, err
+		}
+	}
+
+	bounded, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	progress, err := r.engine.Advance(bounded, inst, j)
+	switch {
+	case j.broken() != nil:
+		// What is in memory may be ahead of the journal or behind it.
+		return 0, j.broken()
+	case progress.Released:
+		if progress.Uninstalled {
+			r.uninstalled(inst)
+		}
+		return 0, j.setFinalizer(ctx, controllerutil.RemoveFinalizer)
+	case err == nil && progress.Brief:
+		return progress.After, nil
+	}
+	if storeErr := j.store(ctx, progress, err); storeErr != nil {
+		return 0, storeErr
+	}
+	return progress.After, err
+}
+
+// read asks the server only while the cache lacks this controller's last write.
+func (r *reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.Instance, error) {
+	inst := &v1alpha1.Instance{}
+	if err := r.cache.Get(ctx, key, inst); err != nil || r.written.compare(inst) >= 0 {
+		return inst, err
+	}
+	inst = &v1alpha1.Instance{}
+	return inst, r.engine.Hub.Get(ctx, key, inst)
+}

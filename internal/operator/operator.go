@@ -1,0 +1,158 @@
+// Package operator puts davit's controllers together and runs them.
+package operator
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/bundle"
+	"github.com/davit-io/davit/internal/app/collector"
+	"github.com/davit-io/davit/internal/app/instance"
+	"github.com/davit-io/davit/internal/app/stray"
+	"github.com/davit-io/davit/internal/app/wake"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/operator/crds"
+	"github.com/davit-io/davit/internal/release"
+	"github.com/davit-io/davit/internal/render"
+)
+
+// Options say how an operator runs.
+type Options struct {
+	// Listen is the address of /readyz, /healthz and /metrics. Empty means none.
+	Listen string
+	// LeaderElect makes the operator wait for the Lease. Without it, the operator renews the Lease only as a sign of life.
+	LeaderElect bool
+	Logger      logr.Logger
+	// Namespace, if set, holds the only Instances and Bundles that the operator serves.
+	Namespace string
+	// Renderer is a pool to share. By default the operator has its own.
+	Renderer *render.Pool
+}
+
+// Run installs the CRDs and runs the controllers until ctx ends.
+func Run(ctx context.Context, hub *rest.Config, options Options) error {
+	hub = kube.Tune(hub)
+	ctx = logr.NewContext(ctx, options.Logger)
+	group, running := errgroup.WithContext(ctx)
+	probes, err := listen(options.Listen)
+	if err != nil {
+		return err
+	}
+	group.Go(func() error { return probes.serve(running) })
+	group.Go(func() error { return run(running, hub, options, probes) })
+	if err := group.Wait(); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func run(ctx context.Context, hub *rest.Config, options Options, probes *probes) error {
+	if options.Renderer == nil {
+		options.Renderer = render.NewPool(render.PoolOptions{})
+		defer options.Renderer.Close()
+		options.Renderer.Warm()
+	}
+	cluster, err := kube.Connect(hub)
+	if err != nil {
+		return err
+	}
+	if err := crds.Install(ctx, hub); err != nil {
+		return err
+	}
+	lease, err := newLease(ctx, cluster.Clientset)
+	if err != nil {
+		return err
+	}
+	mgr, err := newManager(hub, options, lease)
+	if err != nil {
+		return fmt.Errorf("setting up the controllers: %w", err)
+	}
+	if err := addControllers(ctx, mgr, cluster, options); err != nil {
+		return fmt.Errorf("setting up the controllers: %w", err)
+	}
+	err = mgr.Add(everyReplica(func(ctx context.Context) error {
+		if !options.LeaderElect {
+			return lease.beat(ctx, probes.setReady)
+		}
+		probes.setReady()
+		return nil
+	}))
+	if err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}
+
+// everyReplica runs once the caches are filled, whether or not this operator leads.
+type everyReplica manager.RunnableFunc
+
+func (f everyReplica) Start(ctx context.Context) error { return f(ctx) }
+func (everyReplica) NeedLeaderElection() bool          { return false }
+
+func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, error) {
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, v1alpha1.AddToScheme)
+	if err := builder.AddToScheme(scheme); err != nil {
+		return nil, err
+	}
+	caching := cache.Options{
+		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject:         map[client.Object]cache.ByObject{content.SecretMetadata(): {Label: labels.SelectorFromSet(labels.Set{content.Label: "true"})}},
+	}
+	if options.Namespace != "" {
+		caching.DefaultNamespaces = map[string]cache.Config{options.Namespace: {}}
+	}
+	return ctrl.NewManager(hub, ctrl.Options{
+		Scheme: scheme, Cache: caching, Logger: options.Logger,
+		Metrics:    metrics.Options{BindAddress: "0"},
+		Controller: config.Controller{SkipNameValidation: new(true)},
+
+		LeaderElection: options.LeaderElect, LeaderElectionID: v1alpha1.LeaseName, LeaderElectionResourceLockInterface: lease.lock,
+		LeaderElectionReleaseOnCancel: true,
+		LeaseDuration:                 new(leaseDuration), RenewDeadline: new(renewDeadline), RetryPeriod: new(renewPeriod),
+		GracefulShutdownTimeout: new(10 * time.Second),
+	})
+}
+
+func addControllers(ctx context.Context, mgr ctrl.Manager, cluster *kube.Cluster, options Options) error {
+	uncached, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
+	if err != nil {
+		return err
+	}
+	store, bell := content.NewStore(uncached), &wake.Bell{}
+	engine := &release.Engine{
+		Hub: uncached, Cluster: cluster, Renderer: options.Renderer, Watches: kube.NewWatches(ctx, cluster, bell.Ring),
+		Inputs: &inputs.Resolver{Hub: uncached, Bundles: mgr.GetCache(), Store: store},
+	}
+	if err := wake.Index(ctx, mgr); err != nil {
+		return err
+	}
+	strays, err := stray.Setup(mgr, engine, bell, options.Namespace)
+	if err != nil {
+		return err
+	}
+	if err := instance.Setup(mgr, engine, bell, strays.Uninstalled); err != nil {
+		return err
+	}
+	if err := bundle.Setup(mgr, store); err != nil {
+		return err
+	}
+	return collector.Setup(mgr)
+}

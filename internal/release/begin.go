@@ -1,0 +1,139 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content/remote"
+)
+
+// begin starts the operation that is due, if there is one.
+func (r *run) begin(ctx context.Context) error {
+	if r.inst.DeletionTimestamp != nil {
+		return r.beginUninstall(ctx)
+	}
+	g := r.resolve(ctx)
+	r.progress.Outdated, r.progress.Settled = false, g.err == nil && g.settled(r.status)
+	if err := r.observe(ctx); err != nil || r.inst.Spec.Suspend {
+		return err
+	}
+	err := g.err
+	if err == nil {
+		err = r.pursue(ctx, g.target)
+	}
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		r.refuse(g.target, failure.Cause)
+	} else if err != nil || r.status.Operation != nil {
+		return err
+	}
+
+	switch failure := r.status.Failure; {
+	case failure != nil && failure.RecoverTo != 0:
+		return r.beginRecovery(ctx, failure)
+	case testRequested(r.inst):
+		return r.beginTest(ctx)
+	default:
+		return nil
+	}
+}
+
+// pursue starts what the target calls for. A *Failure is a refusal: nothing has been changed.
+func (r *run) pursue(ctx context.Context, t target) error {
+	if failure := r.status.Failure; failure != nil && failure.Reason == v1alpha1.ReasonSourceDenied {
+		r.status.Failure = nil
+	}
+	if t.failed(r.inst) {
+		return nil
+	}
+	if r.adopting() {
+		if err := r.adopt(ctx, t); err != nil {
+			return err
+		}
+		r.progress.Settled = t.settled(r.status)
+	}
+	if t.due(r.inst) {
+		return r.beginDeploy(ctx, t, false)
+	}
+	r.status.Failure, r.status.Handled.Retry = nil, r.inst.Spec.Requests.Retry
+	return nil
+}
+
+// beginDeploy renders and checks a revision, and writes down the intent to make it.
+func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
+	p, err := r.makePlan(ctx, t, automatic)
+	if err != nil {
+		return err
+	}
+	if err := r.check(ctx, p); err != nil {
+		return err
+	}
+	if err := r.rehearse(ctx, p); err != nil {
+		return err
+	}
+	if err := r.put(ctx, r.staged); err != nil {
+		return err
+	}
+	r.plan, r.progress.Settled = p, false
+	r.status.Operation, r.status.Inventory, r.status.Divergence = p.op, p.inventory, nil
+	r.status.FirstDeployed = new(metav1.NewMicroTime(p.record.Info.FirstDeployed))
+	if !automatic {
+		r.status.Failure, r.status.Handled.Retry = nil, r.inst.Spec.Requests.Retry
+	}
+	if err := r.Commit(ctx); err != nil {
+		return err
+	}
+	return r.put(ctx, r.staged)
+}
+
+func (r *run) beginRecovery(ctx context.Context, failure *v1alpha1.Failure) error {
+	if r.status.Divergence != nil {
+		failure.RecoverTo = 0
+		return nil
+	}
+	err := r.beginDeploy(ctx, target{RollbackTo: failure.RecoverTo}, true)
+	if refusal, ok := errors.AsType[*Failure](err); ok {
+		failure.Advice = fmt.Sprintf("It could not be rolled back to revision %d: %s. %s", failure.RecoverTo, r.masker.Text(refusal.Message), failure.Advice)
+		failure.RecoverTo = 0
+		return nil
+	}
+	return err
+}
+
+// refuse records why a target cannot be started.
+func (r *run) refuse(t target, cause v1alpha1.Cause) {
+	r.conceal(&cause)
+	failure := &v1alpha1.Failure{
+		Cause: cause, Generation: r.inst.Generation, Action: t.action(r.inst), Refused: true,
+		Inputs: t.Inputs, RollbackTo: t.RollbackTo,
+	}
+	before := r.status.Failure
+	if before != nil {
+		// A rollback that is owed stays owed.
+		failure.RecoverTo = before.RecoverTo
+	}
+	if cause.Reason == v1alpha1.ReasonSourceDenied {
+		r.progress.After = remote.CredentialsRetry
+	}
+	if before != nil && before.Generation == failure.Generation && before.Reason == failure.Reason && !retryRequested(r.inst) {
+		return
+	}
+	r.progress.Settled = false
+	r.status.Failure, r.status.Handled.Retry = failure, r.inst.Spec.Requests.Retry
+	r.report(v1alpha1.Outcome{Generation: r.inst.Generation, Action: failure.Action, Result: v1alpha1.ResultRefused, Message: cause.Message})
+}
+
+// conceal makes a cause fit for the status.
+func (r *run) conceal(cause *v1alpha1.Cause) {
+	r.masker.Cause(cause)
+	cause.Message = shorten(cause.Message)
+}
+
+func (r *run) report(outcome v1alpha1.Outcome) {
+	outcome.Time = r.now()
+	r.status.Outcomes = append(r.status.Outcomes, outcome)
+	r.status.Outcomes = r.status.Outcomes[max(0, len(r.status.Outcomes)-keptOutcomes):]
+}

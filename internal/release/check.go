@@ -1,0 +1,168 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
+	"github.com/davit-io/davit/internal/kube/manifest"
+	"github.com/davit-io/davit/internal/release/hook"
+	"github.com/davit-io/davit/internal/release/record"
+)
+
+// check refuses a plan for what can be told by reading alone.
+func (r *run) check(ctx context.Context, p *plan) error {
+	if err := r.survey(ctx, p); err != nil {
+		return err
+	}
+	var strangers []error
+	for _, obj := range p.objects {
+		if err := r.checkOwner(obj.ObjectRef, p.live); err != nil {
+			strangers = append(strangers, err)
+		}
+	}
+	if len(strangers) > 0 {
+		return notOwned(strangers)
+	}
+	return r.checkHookOwners(ctx, p)
+}
+
+func notOwned(strangers []error) *Failure {
+	failure := fail(v1alpha1.ReasonNotOwned, strangers[0].Error())
+	if len(strangers) == 1 {
+		return failure
+	}
+	failure.Message += fmt.Sprintf(" (and %d more)", len(strangers)-1)
+	for _, err := range strangers[1:min(len(strangers), maxWaiting)] {
+		if stranger, ok := errors.AsType[*apply.NotOwnedError](err); ok {
+			failure.Objects = append(failure.Objects, v1alpha1.Diagnosis{ObjectRef: stranger.Object, Message: "exists outside the release too"})
+		}
+	}
+	return failure
+}
+
+// survey reads what a plan will meet on the cluster, and works out the inventory that covers it.
+func (r *run) survey(ctx context.Context, p *plan) (err error) {
+	if p.namespacesNeeded, err = r.missingNamespaces(ctx); err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.Go(func() error { return checkSize(p.record) })
+	group.Go(func() (err error) {
+		p.definitions, err = r.surveyCRDs(ctx, p.crds)
+		return err
+	})
+	group.Go(func() (err error) {
+		// A namespace that does not exist holds nothing.
+		mayExist := slices.DeleteFunc(slices.Clone(p.objects), func(obj manifest.Object) bool { return slices.Contains(p.namespacesNeeded, obj.Namespace) })
+		p.live, err = r.readLive(ctx, mayExist)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	inventory, err := r.withForeignObjects(ctx, p.history)
+	p.inventory = r.widen(inventory, p)
+	return err
+}
+
+func checkSize(rec *record.Record) error {
+	// The room is for what the record gains when the operation ends.
+	const room = 8 << 10
+	size, err := rec.Size()
+	if err == nil && size+room > record.MaxSize {
+		return fail(v1alpha1.ReasonRecordTooLarge, fmt.Sprintf("the Helm record would take %d KiB, and a Secret has room for %d KiB: split the chart, or move large CRDs to crds/",
+			size>>10, (record.MaxSize-room)>>10))
+	}
+	return err
+}
+
+// missingNamespaces lists which of the release's two namespaces have to be created.
+func (r *run) missingNamespaces(ctx context.Context) ([]string, error) {
+	var missing []string
+	for _, name := range slices.Compact([]string{r.owner.Release.Namespace, r.store.Namespace}) {
+		switch live, err := r.Cluster.GetMetadata(ctx, kube.Namespaces.Address("", "", name)); {
+		case kube.IsRefusal(err):
+			// Someone whose rights end at a namespace may not read the namespace itself.
+		case err != nil:
+			return nil, err
+		case live == nil:
+			missing = append(missing, name)
+		case live.DeletionTimestamp != nil:
+			return nil, fmt.Errorf("namespace %s is being deleted", name)
+		}
+	}
+	return missing, nil
+}
+
+// readLive reads objects in parallel. One whose kind is not served yet does not exist.
+func (r *run) readLive(ctx context.Context, objects []manifest.Object) (apply.Live, error) {
+	api, err := r.Cluster.API(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found := make([]apply.Live, len(objects))
+	err = kube.Each(objects, func(i int, obj manifest.Object) error {
+		at, err := api.Locate(obj.ObjectRef, obj.Resource.Version)
+		if errors.Is(err, kube.ErrUnknownKind) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		current, err := r.Cluster.Get(ctx, at)
+		if current != nil {
+			found[i] = apply.Live{obj.ObjectRef: current}
+		}
+		return err
+	})
+	live := apply.Live{}
+	for _, one := range found {
+		maps.Copy(live, one)
+	}
+	return live, err
+}
+
+// checkOwner fails for an object that exists and is not this release's to write.
+func (r *run) checkOwner(ref v1alpha1.ObjectRef, all apply.Live) error {
+	live := all[ref]
+	if live == nil || r.owner.Owns(live) || r.inst.Spec.TakeOwnership {
+		return nil
+	}
+	owner := apply.ReleaseOf(live)
+	// Someone may have stripped the metadata off an object that the release has deployed.
+	deployed := lastRevision(r.status).Result == v1alpha1.ResultSucceeded && indexOf(r.status.Inventory, ref) >= 0
+	if owner.Name == "" && (deployed || r.isHome(ref) || hook.ReleaseOf(live) == r.owner.Release) {
+		return nil
+	}
+	return &apply.NotOwnedError{Object: ref, Release: owner}
+}
+
+func (r *run) checkHookOwners(ctx context.Context, p *plan) error {
+	api, err := r.Cluster.API(ctx)
+	if err != nil || r.inst.Spec.TakeOwnership {
+		return err
+	}
+	binder := manifest.Binder{API: api, Namespace: r.owner.Release.Namespace, AnyVersion: true}
+	return kube.Each(slices.Concat(p.pre, p.post), func(_ int, h hook.Hook) error {
+		obj, err := binder.One(h.Document)
+		if err != nil || slices.Contains(p.namespacesNeeded, obj.Namespace) {
+			return nil //nolint:nilerr // with no name or no kind yet, it is in nobody's way
+		}
+		live, err := r.Cluster.GetMetadata(ctx, obj.Address)
+		if err != nil || live == nil {
+			return err
+		}
+		if err := hook.CheckOwner(obj.ObjectRef, live, r.owner.Release); err != nil {
+			return fail(v1alpha1.ReasonNotOwned, "hook "+err.Error())
+		}
+		return nil
+	})
+}

@@ -1,0 +1,222 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"helm.sh/helm/v4/pkg/release/common"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/release/hook"
+	"github.com/davit-io/davit/internal/release/record"
+)
+
+const (
+	defaultTimeout      = 5 * time.Minute
+	defaultHistoryLimit = 10
+	keptOutcomes        = 10
+)
+
+func timeout(set *metav1.Duration) time.Duration {
+	if set == nil {
+		return defaultTimeout
+	}
+	return set.Duration
+}
+
+// A target is what a spec wants deployed: a pinned revision, or else its inputs.
+type target struct {
+	Inputs     v1alpha1.Snapshot
+	RollbackTo int
+}
+
+func lastRevision(status *v1alpha1.InstanceStatus) v1alpha1.Revision {
+	if len(status.History) == 0 {
+		return v1alpha1.Revision{}
+	}
+	return status.History[len(status.History)-1]
+}
+
+func findRevision(status *v1alpha1.InstanceStatus, number int) (v1alpha1.Revision, bool) {
+	i := slices.IndexFunc(status.History, func(r v1alpha1.Revision) bool { return r.Number == number })
+	if i < 0 {
+		return v1alpha1.Revision{}, false
+	}
+	return status.History[i], true
+}
+
+// settled reports whether davit's last operation deployed the target.
+func (t target) settled(status *v1alpha1.InstanceStatus) bool {
+	last := lastRevision(status)
+	if last.Result != v1alpha1.ResultSucceeded {
+		return false
+	}
+	if t.RollbackTo != 0 {
+		return t.RollbackTo == last.RollbackTo || t.RollbackTo == last.Number
+	}
+	return t.Inputs == last.Inputs
+}
+
+// targetOf is the target that an operation was started for.
+func targetOf(op *v1alpha1.Operation) target {
+	if op.RollbackTo != 0 {
+		return target{RollbackTo: op.RollbackTo}
+	}
+	return target{Inputs: op.Inputs}
+}
+
+// failed reports whether the recorded failure still stands for this target.
+func (t target) failed(inst *v1alpha1.Instance) bool {
+	failure := inst.Status.Failure
+	if failure == nil || retryRequested(inst) || t != (target{Inputs: failure.Inputs, RollbackTo: failure.RollbackTo}) {
+		return false
+	}
+	// A refusal costs nothing to try again, and a policy may have caused it.
+	return !failure.Refused || failure.Generation == inst.Generation
+}
+
+func retryRequested(inst *v1alpha1.Instance) bool {
+	return inst.Spec.Requests.Retry != "" && inst.Spec.Requests.Retry != inst.Status.Handled.Retry
+}
+
+func testRequested(inst *v1alpha1.Instance) bool {
+	return inst.Spec.Requests.Test != "" && inst.Spec.Requests.Test != inst.Status.Handled.Test
+}
+
+// due reports whether a target that has not failed calls for a revision.
+func (t target) due(inst *v1alpha1.Instance) bool {
+	return !t.settled(&inst.Status) || inst.Status.Divergence != nil && retryRequested(inst)
+}
+
+// action is what a target asks for, as far as the Instance alone tells.
+func (t target) action(inst *v1alpha1.Instance) v1alpha1.Action {
+	switch {
+	case t.RollbackTo != 0:
+		return v1alpha1.ActionRollback
+	case inst.Status.Revision != 0:
+		return v1alpha1.ActionUpgrade
+	case inst.Spec.Adopt:
+		return v1alpha1.ActionAdopt
+	default:
+		return v1alpha1.ActionInstall
+	}
+}
+
+// hasSucceeded reports whether the release was ever deployed, which makes its next revision an upgrade.
+func hasSucceeded(history record.History) bool {
+	for _, header := range slices.Backward(history) {
+		if header.Status == common.StatusUninstalled {
+			return false
+		}
+		if header.Status == common.StatusDeployed || header.Status == common.StatusSuperseded {
+			return true
+		}
+	}
+	return false
+}
+
+func resultOf(op *v1alpha1.Operation) v1alpha1.Result {
+	switch {
+	case op.Cause == nil:
+		return v1alpha1.ResultSucceeded
+	case op.Cause.Reason == v1alpha1.ReasonSuperseded:
+		return v1alpha1.ResultSuperseded
+	default:
+		return v1alpha1.ResultFailed
+	}
+}
+
+// outdates reports whether a spec with this target makes a running operation pointless.
+func (t target) outdates(inst *v1alpha1.Instance) bool {
+	switch op := inst.Status.Operation; {
+	case op.Action == v1alpha1.ActionTest:
+		return !t.settled(&inst.Status) && !t.failed(inst)
+	case op.Automatic:
+		// A rollback is worth finishing unless there is something new to deploy.
+		failure := inst.Status.Failure
+		return failure != nil && t != (target{Inputs: failure.Inputs}) && t != targetOf(op) && t != (target{Inputs: op.Inputs})
+	default:
+		return t != targetOf(op)
+	}
+}
+
+// migrated reports whether an operation has started a pre-upgrade Job or Pod.
+func migrated(op *v1alpha1.Operation) bool {
+	return slices.ContainsFunc(op.Hooks, func(run v1alpha1.HookRun) bool {
+		return run.Event == releasev1.HookPreUpgrade.String() && hook.Runs(run.ObjectRef) && run.UID != ""
+	})
+}
+
+// recovery decides what follows a failed operation, which is in the history already.
+// It returns the revision to roll back to, or zero, and what to tell the user.
+func recovery(inst *v1alpha1.Instance, op *v1alpha1.Operation, deployed int) (int, string) {
+	retry := retryAdvice(inst)
+	if op.Action == v1alpha1.ActionInstall {
+		return 0, "What was installed is kept. " + retry
+	}
+	if op.Action != v1alpha1.ActionUpgrade || deployed == 0 || deployed >= op.Revision || op.Cause.Reason == v1alpha1.ReasonForeignRevision {
+		return 0, retry
+	}
+	byHand := fmt.Sprintf(" To roll back, run %s. %s", command(inst, "rollback", strconv.Itoa(deployed)), retry)
+	// An attempt that was superseded may have migrated too.
+	dataMayDiffer := slices.ContainsFunc(inst.Status.History, func(r v1alpha1.Revision) bool { return r.Number > deployed && r.Migrated })
+	switch policy := cmp.Or(inst.Spec.RollbackOnFailure, v1alpha1.RollbackAuto); {
+	case policy == v1alpha1.RollbackNever:
+		return 0, "It was not rolled back, as rollbackOnFailure is Never." + byHand
+	case policy == v1alpha1.RollbackAuto && dataMayDiffer:
+		return 0, "It was not rolled back, as a pre-upgrade hook has run and may have migrated data." + byHand
+	default:
+		return deployed, retry
+	}
+}
+
+// divergence says how Helm's records differ from what davit left, or nil if they do not.
+func divergence(inst *v1alpha1.Instance, history record.History) *v1alpha1.Cause {
+	last, newest := lastRevision(&inst.Status), history.Newest()
+	restore := "davit leaves it so until the inputs change or you run " + command(inst, "retry")
+	switch {
+	case last.Number == 0:
+		return nil
+	case !history.Installed():
+		return &v1alpha1.Cause{Reason: v1alpha1.ReasonReleaseMissing, Message: "the release's Helm records are gone; " + restore}
+	case newest.Revision != last.Number || last.Action != v1alpha1.ActionAdopt && newest.Stamp != last.Operation:
+		return &v1alpha1.Cause{Reason: v1alpha1.ReasonForeignRevision, Message: fmt.Sprintf("revision %d was made by another tool; %s", newest.Revision, restore)}
+	default:
+		return nil
+	}
+}
+
+// surplus lists the revisions beyond the limit, oldest first. The deployed and the newest one always stay.
+func surplus(history record.History, limit int) []record.Header {
+	var doomed []record.Header
+	for _, header := range history {
+		spared := header.Revision == history.Deployed().Revision || header.Revision == history.Newest().Revision
+		if !spared && len(history)-len(doomed) > cmp.Or(limit, defaultHistoryLimit) {
+			doomed = append(doomed, header)
+		}
+	}
+	return doomed
+}
+
+// events gives the hook events before and after an action's work.
+func events(action v1alpha1.Action) (pre, post releasev1.HookEvent) {
+	switch action {
+	case v1alpha1.ActionInstall:
+		return releasev1.HookPreInstall, releasev1.HookPostInstall
+	case v1alpha1.ActionUpgrade:
+		return releasev1.HookPreUpgrade, releasev1.HookPostUpgrade
+	case v1alpha1.ActionRollback:
+		return releasev1.HookPreRollback, releasev1.HookPostRollback
+	case v1alpha1.ActionUninstall:
+		return releasev1.HookPreDelete, releasev1.HookPostDelete
+	case v1alpha1.ActionTest:
+		return releasev1.HookTest, ""
+	default:
+		return "", ""
+	}
+}

@@ -1,0 +1,166 @@
+// Package release carries out an Instance's operations: install, upgrade, rollback, test, uninstall and adoption.
+//
+// All that an operation knows is in the Instance's status and in the pending Helm record. Each call of
+// Advance reads both afresh, takes every step that is possible now, and returns. Any step may be the
+// last of this process, so each is either repeatable or written down before it is taken.
+package release
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
+	"github.com/davit-io/davit/internal/kube/manifest"
+	"github.com/davit-io/davit/internal/kube/redact"
+	"github.com/davit-io/davit/internal/release/record"
+	"github.com/davit-io/davit/internal/render"
+)
+
+// An Engine works on the releases of one cluster.
+type Engine struct {
+	// Hub must not read from a cache.
+	Hub      client.Client
+	Cluster  *kube.Cluster
+	Inputs   *inputs.Resolver
+	Renderer *render.Pool
+	// Watches are needed by Advance only.
+	Watches *kube.Watches
+	// Clock defaults to the real one.
+	Clock clock.PassiveClock
+}
+
+// A Journal stores the status of the Instance that is being advanced.
+type Journal interface {
+	// Commit stores the status as it is now. It fails if anyone else has written the Instance since it was read.
+	Commit(ctx context.Context, progress Progress) error
+	// Confirm fails unless the stored Instance is still the one that was read or committed. It may be called concurrently.
+	Confirm(ctx context.Context) error
+}
+
+// Progress is what Advance knows beyond the status.
+type Progress struct {
+	// After is when to come back if no watch fires. Zero means never.
+	After time.Duration
+	// Brief means that the wait is so short that the status is not worth storing.
+	Brief bool
+	// Settled means that the spec's inputs are what davit last deployed.
+	Settled bool
+	// Outdated means that the running operation is not for the spec's present inputs.
+	Outdated bool
+	// Released means that a deleted Instance may go.
+	Released bool
+	// Uninstalled means that it goes because nothing of its release is left.
+	Uninstalled bool
+}
+
+// A Failure is an error that trying again does not mend.
+type Failure struct {
+	v1alpha1.Cause
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+func fail(reason, message string, objects ...v1alpha1.Diagnosis) *Failure {
+	return &Failure{v1alpha1.Cause{Reason: reason, Message: message, Objects: objects}}
+}
+
+// A run is one call of the engine. What it holds is only what it has read.
+type run struct {
+	*Engine
+	inst     *v1alpha1.Instance
+	status   *v1alpha1.InstanceStatus
+	journal  Journal
+	owner    apply.Owner
+	store    record.Store
+	progress Progress
+
+	// staged is content that the hub may not have yet.
+	staged []content.Blob
+	goal   *goal
+	// history is nil until it is read, and again after a record is written.
+	history   *record.History
+	records   map[int]*record.Record
+	documents map[*record.Record][]manifest.Document
+	masker    *redact.Masker
+	// plan is set if the running operation began in this call.
+	plan *plan
+}
+
+func (e *Engine) newRun(inst *v1alpha1.Instance, journal Journal) *run {
+	return &run{
+		Engine: e, inst: inst, status: &inst.Status, journal: journal,
+		owner:   OwnerOf(inst),
+		store:   record.Store{Cluster: e.Cluster, Namespace: inst.StorageNamespace(), Name: inst.ReleaseName()},
+		records: map[int]*record.Record{}, documents: map[*record.Record][]manifest.Document{},
+	}
+}
+
+// OwnerOf names the release of an Instance.
+func OwnerOf(inst *v1alpha1.Instance) apply.Owner {
+	return apply.Owner{Release: types.NamespacedName{Namespace: inst.ReleaseNamespace(), Name: inst.ReleaseName()}, Instance: inst.UID}
+}
+
+// StorageOf names an Instance's release by where its records are.
+func StorageOf(inst *v1alpha1.Instance) types.NamespacedName {
+	return types.NamespacedName{Namespace: inst.StorageNamespace(), Name: inst.ReleaseName()}
+}
+
+// Advance takes an Instance as far as it can go without waiting, and changes its status in place.
+// The caller stores that status afterwards. An error is one that may pass; failures are in the status.
+func (e *Engine) Advance(ctx context.Context, inst *v1alpha1.Instance, journal Journal) (Progress, error) {
+	r := e.newRun(inst, journal)
+	err := r.advance(ctx)
+	return r.progress, r.masker.Error(err)
+}
+
+func (r *run) advance(ctx context.Context) error {
+	if r.inst.DeletionTimestamp != nil {
+		switch orphan, err := r.orphans(ctx); {
+		case err != nil:
+			return err
+		case orphan:
+			return r.orphan(ctx)
+		}
+	}
+	for {
+		if r.status.Operation == nil {
+			if err := r.begin(ctx); err != nil || r.status.Operation == nil {
+				return err
+			}
+		}
+		if err := r.proceed(ctx); err != nil || r.status.Operation != nil {
+			return err
+		}
+	}
+}
+
+// Commit and Confirm make a run the hooks' journal.
+func (r *run) Commit(ctx context.Context) error  { return r.journal.Commit(ctx, r.progress) }
+func (r *run) Confirm(ctx context.Context) error { return r.journal.Confirm(ctx) }
+
+func (r *run) time() time.Time {
+	if r.Clock == nil {
+		return time.Now()
+	}
+	return r.Clock.Now()
+}
+
+// now is the time as the API server stores it.
+func (r *run) now() metav1.Time { return metav1.NewTime(r.time()).Rfc3339Copy() }
+
+func (r *run) applier() *apply.Applier {
+	spec := r.inst.Spec
+	return &apply.Applier{
+		Cluster: r.Cluster, Owner: r.owner, Confirm: r.Confirm,
+		Ignore: spec.IgnoreFields, TakeOwnership: spec.TakeOwnership, Recreate: spec.Recreate,
+	}
+}

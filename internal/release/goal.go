@@ -1,0 +1,81 @@
+package release
+
+import (
+	"context"
+	"errors"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/content/remote"
+	"github.com/davit-io/davit/internal/inputs"
+)
+
+// A goal is the spec's target, or the reason why there is none.
+type goal struct {
+	target
+	err error
+}
+
+// resolve works out the goal, once for each run.
+func (r *run) resolve(ctx context.Context) *goal {
+	if r.goal != nil {
+		return r.goal
+	}
+	r.goal = &goal{target: target{RollbackTo: r.inst.Spec.RollbackTo}}
+	if r.goal.RollbackTo != 0 {
+		return r.goal
+	}
+	failure := r.status.Failure
+	if failure != nil && failure.Reason == v1alpha1.ReasonSourceFailed && r.inst.Spec.Chart != nil && r.goal.failed(r.inst) {
+		r.goal.err = &Failure{failure.Cause}
+		return r.goal
+	}
+	resolved, err := r.Inputs.Resolve(ctx, r.inst, retryRequested(r.inst) && r.status.Operation == nil && !r.inst.Spec.Suspend)
+	if err == nil && r.journal != nil {
+		err = r.put(ctx, resolved.Pulled)
+	}
+	if err != nil {
+		r.goal.err = sourceFailure(err)
+		return r.goal
+	}
+	r.goal.Inputs, r.status.Source = resolved.Snapshot, resolved.Source
+	r.staged = append(append(r.staged, resolved.Pulled...), resolved.Inline...)
+	return r.goal
+}
+
+func sourceFailure(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case remote.NeedsOtherCredentials(err):
+		return fail(v1alpha1.ReasonSourceDenied, err.Error())
+	case remote.IsPermanent(err), errors.Is(err, inputs.ErrBundleStalled), errors.Is(err, content.ErrCorrupt):
+		return fail(v1alpha1.ReasonSourceFailed, err.Error())
+	default:
+		return err
+	}
+}
+
+// load reads a snapshot. A pinned chart whose copy is missing from the hub is pulled again.
+func (r *run) load(ctx context.Context, snapshot v1alpha1.Snapshot) (inputs.Loaded, error) {
+	loaded, err := r.Inputs.Load(ctx, r.inst.Namespace, snapshot, r.staged)
+	if pin := r.status.Source; errors.Is(err, content.ErrMissing) && pin != nil && pin.Content == snapshot.Chart && pin.From.URL != "" {
+		var chart content.Blob
+		if chart, err = remote.Restore(ctx, r.Hub, r.inst.Namespace, *pin); err == nil {
+			r.staged = append(r.staged, chart)
+			loaded, err = r.Inputs.Load(ctx, r.inst.Namespace, snapshot, r.staged)
+		}
+	}
+	return loaded, sourceFailure(err)
+}
+
+// put uploads what this run has made or pulled. It is called before and after
+// the status refers to it: the second call undoes what the collector may have begun.
+func (r *run) put(ctx context.Context, blobs []content.Blob) error {
+	for _, blob := range blobs {
+		if err := r.Inputs.Store.Put(ctx, r.inst.Namespace, blob); err != nil {
+			return err
+		}
+	}
+	return nil
+}

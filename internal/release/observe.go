@@ -1,0 +1,53 @@
+package release
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
+	"github.com/davit-io/davit/internal/release/record"
+)
+
+// observe keeps the release watched, and notices what other tools do to its records.
+// It sends no request unless a watch suggests news.
+func (r *run) observe(ctx context.Context) error {
+	if len(r.status.History) == 0 {
+		return nil
+	}
+	if err := r.watch(ctx, r.status.Inventory); err != nil {
+		return err
+	}
+	storage := StorageOf(r.inst)
+	caughtUp := r.Watches.Watch(record.Scope, kube.Secrets, storage)
+	if r.history == nil && !retryRequested(r.inst) {
+		var headers []record.Header
+		for _, seen := range r.Watches.Seen(record.Scope, storage) {
+			headers = append(headers, record.HeaderOf(seen.Object))
+		}
+		if !caughtUp || equality.Semantic.DeepEqual(divergence(r.inst, record.NewHistory(headers)), r.status.Divergence) {
+			return nil
+		}
+	}
+	history, err := r.readHistory(ctx)
+	if err == nil {
+		r.status.Divergence = divergence(r.inst, history)
+	}
+	return err
+}
+
+// watch makes every change of these objects wake the Instance.
+func (r *run) watch(ctx context.Context, entries []v1alpha1.InventoryEntry) error {
+	api, err := r.Cluster.LastAPI(ctx)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if kind, err := api.Kind(kube.GroupKind(entry.ObjectRef)); err == nil {
+			r.Watches.Watch(apply.Scope, kind, r.owner.Release)
+		}
+	}
+	return nil
+}

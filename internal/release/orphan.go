@@ -1,0 +1,53 @@
+package release
+
+import (
+	"context"
+
+	"helm.sh/helm/v4/pkg/release/common"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+)
+
+const instanceCRD = "instances.davit.io"
+
+// orphans reports whether a deleted Instance leaves its release as it is.
+func (r *run) orphans(ctx context.Context) (bool, error) {
+	policy, op := r.inst.Spec.DeletionPolicy, r.status.Operation
+	if policy != "" || op != nil && op.Action == v1alpha1.ActionUninstall {
+		return policy == v1alpha1.DeletionOrphan, nil
+	}
+	// The Instance may be going only because what holds it is.
+	if deleted, err := r.isDeleted(ctx, kube.CRDs, instanceCRD); err != nil || deleted {
+		return deleted, err
+	}
+	if r.inst.Namespace == r.owner.Release.Namespace {
+		return false, nil
+	}
+	if deleted, err := r.isDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || !deleted {
+		return false, err
+	}
+	releaseGoesToo, err := r.isDeleted(ctx, kube.Namespaces, r.owner.Release.Namespace)
+	return !releaseGoesToo, err
+}
+
+func (r *run) isDeleted(ctx context.Context, kind kube.Kind, name string) (bool, error) {
+	live, err := r.Cluster.GetMetadata(ctx, kind.Address("", "", name))
+	return err == nil && (live == nil || live.DeletionTimestamp != nil), err
+}
+
+// orphan leaves a plain Helm release. It waits for nothing, but a pending record would lock Helm out.
+func (r *run) orphan(ctx context.Context) error {
+	if op := r.status.Operation; op != nil && op.Revision != 0 {
+		rec, err := r.readRecord(ctx, op.Revision)
+		if err == nil && rec.Header().Stamp == op.ID && rec.Info.Status.IsPending() {
+			noteRuns(rec, op.Hooks)
+			err = r.setStatus(ctx, rec, common.StatusFailed, string(op.Action)+" was left unfinished when davit gave up the release")
+		}
+		if err != nil && !unreadable(err) {
+			return err
+		}
+	}
+	r.progress.Released = true
+	return nil
+}

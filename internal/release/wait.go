@@ -1,0 +1,134 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/health"
+	"github.com/davit-io/davit/internal/kube/manifest"
+)
+
+// maxDiagnoses bounds the objects whose pods, events and logs a failure shows.
+const maxDiagnoses = 3
+
+// A laggard is an object that is not ready.
+type laggard struct {
+	v1alpha1.WaitingObject
+	failed bool
+	// live is nil if it does not exist.
+	live *unstructured.Unstructured
+}
+
+// awaitReady enters the next phase once every object is ready.
+func (r *run) awaitReady(ctx context.Context, op *v1alpha1.Operation) error {
+	laggards, err := r.laggards(ctx)
+	if err != nil {
+		return err
+	}
+	if len(laggards) == 0 {
+		enter(op, v1alpha1.PhasePostHooks)
+		return nil
+	}
+	limit := r.inst.Spec.Timeouts.Ready
+	left := r.timeLeft(op, limit)
+	if failed := slices.DeleteFunc(slices.Clone(laggards), func(l laggard) bool { return !l.failed }); len(failed) > 0 {
+		return r.diagnose(ctx, failed, "an object has failed: ")
+	}
+	if left <= 0 {
+		return r.diagnose(ctx, laggards, fmt.Sprintf("not ready within %s: ", timeout(limit)))
+	}
+	r.progress.After = left
+	if waiting := waitingObjects(laggards); !slices.Equal(waiting[:min(len(waiting), maxWaiting)], op.Waiting) {
+		if err := r.needMasker(ctx, op); err != nil {
+			return err
+		}
+		r.show(op, waiting)
+	}
+	return nil
+}
+
+func waitingObjects(laggards []laggard) []v1alpha1.WaitingObject {
+	waiting := make([]v1alpha1.WaitingObject, len(laggards))
+	for i, l := range laggards {
+		waiting[i] = l.WaitingObject
+	}
+	return waiting
+}
+
+func (r *run) laggards(ctx context.Context) ([]laggard, error) {
+	if r.inst.Spec.Wait == v1alpha1.WaitNone {
+		return nil, nil
+	}
+	awaited := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool {
+		return entry.Spared || health.Static(kube.GroupKind(entry.ObjectRef))
+	})
+	if err := r.watch(ctx, awaited); err != nil {
+		return nil, err
+	}
+	laggards := make([]laggard, len(awaited))
+	err := kube.Each(awaited, func(i int, entry v1alpha1.InventoryEntry) (err error) {
+		laggards[i], err = r.assess(ctx, entry)
+		return err
+	})
+	return slices.DeleteFunc(laggards, func(l laggard) bool { return l.Name == "" }), err
+}
+
+// assess returns a zero laggard for an object that is ready.
+func (r *run) assess(ctx context.Context, entry v1alpha1.InventoryEntry) (laggard, error) {
+	var at kube.Address
+	err := r.Cluster.WithAPI(ctx, func(api *kube.API) (err error) {
+		at, err = api.Locate(entry.ObjectRef, entry.Version)
+		return err
+	})
+	l := laggard{WaitingObject: v1alpha1.WaitingObject{ObjectRef: entry.ObjectRef}}
+	if err == nil {
+		l.live, err = r.Cluster.Get(ctx, at)
+	}
+	switch {
+	case errors.Is(err, kube.ErrUnknownKind):
+		l.Message = err.Error()
+	case err != nil:
+		return laggard{}, err
+	case l.live == nil && kube.Jobs.Has(entry.ObjectRef):
+		// Its time to live has run out.
+		return laggard{}, nil
+	case l.live == nil:
+		l.Message = "it has been deleted"
+	default:
+		status := health.Assess(l.live, r.inst.Spec.Wait == v1alpha1.WaitJobs)
+		if status.State == health.Ready {
+			return laggard{}, nil
+		}
+		l.Message, l.failed = status.Message, status.State == health.Failed
+	}
+	return l, nil
+}
+
+func (r *run) diagnose(ctx context.Context, laggards []laggard, lead string) *Failure {
+	// Workloads first: a claim or a custom resource mostly waits because they do.
+	laggards = slices.Clone(laggards)
+	slices.SortStableFunc(laggards, func(a, b laggard) int { return cmp.Compare(distance(a), distance(b)) })
+	diagnoses := make([]v1alpha1.Diagnosis, min(len(laggards), maxDiagnoses))
+	_ = kube.Each(laggards[:len(diagnoses)], func(i int, l laggard) error {
+		diagnoses[i] = v1alpha1.Diagnosis{ObjectRef: l.ObjectRef, Message: l.Message}
+		if l.live != nil {
+			diagnoses[i] = health.Diagnose(ctx, r.Cluster.Clientset, l.live)
+		}
+		return nil
+	})
+	return fail(v1alpha1.ReasonNotReady, lead+listWaiting(waitingObjects(laggards)), diagnoses...)
+}
+
+func distance(l laggard) int {
+	if manifest.TierOf(l.ObjectRef) == manifest.TierWorkloads {
+		return 0
+	}
+	return 1
+}
