@@ -1,10 +1,11 @@
-// Package cli is davit's command line. It reads flags and prints; package client does the work.
+// Package cli is davit's command line. It reads flags; package client does the work, and package view prints.
 //
 // Results go to stdout and progress to stderr. A command that fails prints one message and exits 1.
 package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,25 +13,47 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/davit-io/davit/internal/cli/view"
 )
 
-// Main runs one command and returns its exit code.
+// The exit codes.
+const (
+	exitSuccess    = 0
+	exitFailure    = 1
+	exitDifference = 2
+)
+
+// errDifference ends `diff --exit-code`, with no message.
+var errDifference = errors.New("there is a difference")
+
+// Main runs one command until it ends or a signal comes, and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends a command that is slow to stop.
 	context.AfterFunc(ctx, stop)
+	return Run(ctx, args, stdin, stdout, stderr)
+}
 
+// Run runs one command until it or ctx ends, and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := NewRootCommand()
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		_, _ = fmt.Fprintln(stderr, "Error:", err)
-		return 1
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitSuccess
+	case errors.Is(err, errDifference):
+		return exitDifference
+	case ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))):
+		view.Error(stderr, errors.New("interrupted"))
+	default:
+		view.Error(stderr, err)
 	}
-	return 0
+	return exitFailure
 }
 
 // NewRootCommand returns the whole tree of commands.
@@ -39,10 +62,44 @@ func NewRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "davit",
 		Short:         "Run Helm releases through their whole life, and survive being killed at any step",
+		Version:       buildVersion().Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	g.addFlags(root.PersistentFlags())
-	root.AddCommand(newSandboxCommand())
+	g.addCompletions(root)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())
+	})
+	addGroup(root, "Change a release:",
+		newInstallCommand(g), newUpgradeCommand(g), newRollbackCommand(g), newTestCommand(g), newRetryCommand(g),
+		newSuspendCommand(g), newResumeCommand(g), newUninstallCommand(g), newAdoptCommand(g), newDisownCommand(g))
+	addGroup(root, "Look, and change nothing:",
+		newDiffCommand(g), newStatusCommand(g), newListCommand(g), newHistoryCommand(g), newLogsCommand(g), newRenderCommand(g))
+	addGroup(root, "Run davit:",
+		newServeCommand(g), newDemoCommand(), newSandboxCommand())
+	root.AddCommand(newVersionCommand())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// takes accepts from least to most arguments. Its error quotes none: a stray one may be half a password.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) >= least && len(args) <= most {
+			return nil
+		}
+		fault := "too few"
+		if len(args) > most {
+			fault = "too many"
+		}
+		return fmt.Errorf("%s arguments: use `%s`", fault, cmd.UseLine())
+	}
 }

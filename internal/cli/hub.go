@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/davit-io/davit/internal/cli/view"
+	"github.com/davit-io/davit/internal/client"
+)
+
+// A hub is one command's connection, and the namespace that it works in.
+type hub struct {
+	*client.Client
+	namespace string
+}
+
+func (h hub) key(name string) client.Key { return client.Key{Namespace: h.namespace, Name: name} }
+
+func (g *globals) connect() (hub, error) {
+	config, namespace, err := g.load()
+	if err != nil {
+		return hub{}, err
+	}
+	c, err := client.New(config)
+	return hub{c, namespace}, err
+}
+
+// onHub makes the body of a command that needs the hub.
+func (g *globals) onHub(run func(cmd *cobra.Command, h hub, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		h, err := g.connect()
+		if err != nil {
+			return err
+		}
+		defer h.Close()
+		return run(cmd, h, args)
+	}
+}
+
+// warnIfNoOperator says that a status which was just printed may be stale.
+func (h hub) warnIfNoOperator(ctx context.Context, w io.Writer) {
+	if err := h.CheckOperator(ctx); errors.Is(err, client.ErrNoOperator) {
+		view.Warn(w, err.Error())
+	}
+}
+
+// scope is the namespace to list, or empty for all.
+func (h hub) scope(all bool) string {
+	if all {
+		return ""
+	}
+	return h.namespace
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/davit-io/davit/internal/client"
+)
+
+// requestFlags are what install, upgrade, diff and adopt have in common.
+type requestFlags struct {
+	chart    chartFlags
+	values   valueFlags
+	reuse    reuseFlags
+	settings settingFlags
+}
+
+func (r *requestFlags) add(cmd *cobra.Command) {
+	cmd.Flags().SortFlags = false
+	r.values.add(cmd)
+	r.settings.addForDeploy(cmd)
+	r.chart.add(cmd)
+	r.chart.addHubFlags()
+}
+
+// planner reads what the arguments NAME [CHART] and the flags name.
+func (r *requestFlags) planner(cmd *cobra.Command, h hub, args []string, mode client.Mode) planner {
+	return func() (*client.Plan, error) {
+		request := client.Request{Key: h.key(args[0]), Mode: mode, Reuse: r.reuse.mode()}
+		if err := client.CheckKey(request.Key); err != nil {
+			return nil, err
+		}
+		chart, err := chartArgument(args[1:])
+		if err != nil {
+			return nil, err
+		}
+		if request.Settings, err = r.settings.settings(); err != nil {
+			return nil, err
+		}
+		h.Warm(cmd.Context())
+		in := &input{stdin: cmd.InOrStdin()}
+		if request.Values, err = r.values.layers(in); err != nil {
+			return nil, err
+		}
+		if request.Chart, err = r.chart.chart(chart, in); err != nil {
+			return nil, err
+		}
+		return h.Deploy(cmd.Context(), request)
+	}
+}
+
+// chartArgument is empty only if there is no argument: an unset shell variable must not pass for "keep the chart".
+func chartArgument(args []string) (string, error) {
+	switch {
+	case len(args) == 0:
+		return "", nil
+	case args[0] == "":
+		return "", errors.New("CHART is empty")
+	}
+	return args[0], nil
+}

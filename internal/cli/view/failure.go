@@ -1,0 +1,55 @@
+package view
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
+)
+
+// Error prints the one message with which a command fails.
+func Error(w io.Writer, err error) {
+	lines := []string{bad.Bold(true).Render("Error:") + " " + Clean(err.Error())}
+	if failed, ok := errors.AsType[*client.FailedError](err); ok {
+		lines = append(lines, evidence(failed.Cause, failed.Advice)...)
+	}
+	write(styled(w), lines...)
+}
+
+// evidence is what follows a cause's message.
+func evidence(cause v1alpha1.Cause, advice string) []string {
+	var lines []string
+	for _, object := range cause.Objects {
+		// An object that the message has said everything about needs no block of its own.
+		if block := diagnosis(object); len(block) > 1 || !strings.Contains(cause.Message, object.Message) || !strings.Contains(cause.Message, object.String()) {
+			lines = slices.Concat(lines, []string{""}, block)
+		}
+	}
+	if advice != "" {
+		lines = slices.Concat(lines, []string{""}, indent("", advice))
+	}
+	return lines
+}
+
+func diagnosis(d v1alpha1.Diagnosis) []string {
+	lines := []string{"  " + explained(strong.Render(oneLine(d.String())), oneLine(d.Message))}
+	if d.Pod != "" {
+		pod := "Pod " + d.Pod
+		if d.Container != "" {
+			pod += ", container " + d.Container
+		}
+		lines = append(lines, "    "+oneLine(explained(pod, d.Reason)))
+	} else if d.Reason != "" {
+		lines = append(lines, "    "+oneLine(d.Reason))
+	}
+	if len(d.Events) > 0 {
+		lines = slices.Concat(lines, []string{"    Events:"}, indent("      ", d.Events...))
+	}
+	if len(d.Logs) > 0 {
+		lines = slices.Concat(lines, []string{"    Last log lines:"}, indent("      | ", d.Logs...))
+	}
+	return lines
+}

@@ -1,0 +1,77 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
+)
+
+// A narrator turns the successive states of an Instance into steps, and tells each once.
+type narrator struct {
+	// past is the operation that had ended before the first state.
+	past string
+	// told has the last version of each step. It is nil before the first state.
+	told map[string]step
+	// open has the steps that are under way.
+	open []step
+	// openIn is the operation that they belong to.
+	openIn string
+}
+
+// observe returns the steps that are new or have changed.
+func (n *narrator) observe(inst *v1alpha1.Instance) []step {
+	if n.told == nil {
+		n.told = map[string]step{}
+		if op := inst.Status.LastOperation; op != nil {
+			n.past = op.ID
+		}
+	}
+	var steps []step
+	for _, op := range []*v1alpha1.Operation{inst.Status.LastOperation, inst.Status.Operation} {
+		if op != nil && op.ID != n.past {
+			own := operationSteps(inst, op)
+			steps = slices.Concat(steps, n.closed(op, own), own)
+		}
+	}
+	if message, retrying := client.Retrying(inst); retrying {
+		steps = append(steps, step{id: "retry", state: underWay, text: explained("Retrying", message)})
+	}
+
+	var news []step
+	n.open, n.openIn = nil, ""
+	if op := inst.Status.Operation; op != nil {
+		n.openIn = op.ID
+	}
+	for _, s := range steps {
+		if s.state == underWay {
+			n.open = append(n.open, s)
+		}
+		// A step that has ended stays so, whatever later states add to its text.
+		if was, ok := n.told[s.id]; !ok || was.state == underWay && was.text != s.text {
+			news = append(news, s)
+			n.told[s.id] = s
+		}
+	}
+	return news
+}
+
+// closed ends the open steps that an operation lists no more.
+func (n *narrator) closed(op *v1alpha1.Operation, listed []step) []step {
+	if op.ID != n.openIn {
+		return nil
+	}
+	var steps []step
+	for _, s := range n.open {
+		if op.Cause == nil && s.afterwards != "" && !slices.ContainsFunc(listed, func(other step) bool { return other.id == s.id }) {
+			steps = append(steps, step{id: s.id, state: done, text: s.afterwards})
+		}
+	}
+	if op.Cause != nil && op.Cause.Reason == v1alpha1.ReasonNotReady {
+		for _, object := range op.Cause.Objects {
+			id := op.ID + " " + string(v1alpha1.PhaseWaiting) + " " + object.String()
+			steps = append(steps, step{id: id, state: broken, text: explained(object.String()+" is not ready", object.Message)})
+		}
+	}
+	return steps
+}

@@ -1,0 +1,58 @@
+package view
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/kube/diff"
+	"github.com/davit-io/davit/internal/release"
+)
+
+// Preview prints what an operation would do: its hooks, then each object that changes.
+func Preview(w io.Writer, key client.Key, preview *release.Preview) {
+	w = styled(w)
+	write(w, strong.Render(oneLine(previewTitle(key, preview))), "")
+	if len(preview.Hooks) > 0 {
+		var rows [][]string
+		for _, hook := range preview.Hooks {
+			rows = append(rows, []string{busy.Render(oneLine(hook.Event)), oneLine(hook.String())})
+		}
+		write(w, slices.Concat([]string{"Hooks that would run, in order:"}, columns("  ", rows), []string{""})...)
+	}
+	for _, warning := range preview.Warnings {
+		write(w, unsure.Render("Warning:")+" "+Clean(warning), "")
+	}
+	diff.Print(w, preview.Changes)
+}
+
+func previewTitle(key client.Key, p *release.Preview) string {
+	revision := revisionOf(p.Revision, p.Chart)
+	switch p.Action {
+	case v1alpha1.ActionInstall:
+		return fmt.Sprintf("Would install %s as %s.", key, revision)
+	case v1alpha1.ActionUpgrade:
+		return fmt.Sprintf("Would upgrade %s to %s.", key, revision)
+	case v1alpha1.ActionRollback:
+		return fmt.Sprintf("Would roll back %s, as %s.", key, revision)
+	case v1alpha1.ActionAdopt:
+		return fmt.Sprintf("Would adopt %s at %s.", key, revision)
+	case v1alpha1.ActionUninstall:
+		return fmt.Sprintf("Would uninstall %s.", key)
+	default:
+		title := fmt.Sprintf("%s has these inputs already, in %s.", key, revision)
+		if client.ChangesObjects(p) {
+			title += " The cluster has drifted: this is what it would take to match."
+		}
+		return title
+	}
+}
+
+func revisionOf(number int, chart string) string {
+	if chart == "" {
+		return fmt.Sprintf("revision %d", number)
+	}
+	return fmt.Sprintf("revision %d (%s)", number, chart)
+}

@@ -1,0 +1,186 @@
+// Package client submits operations to the hub, follows them and previews them. Every way into davit shares it.
+//
+// A change is made in two steps. A method such as [Client.Deploy] reads what is there and returns a [Plan],
+// which can be previewed. [Plan.Submit] checks it and only then writes, so that bad input changes nothing.
+// The operator does the work; [Client.Follow] only watches, and may be given up at any time.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/release"
+	"github.com/davit-io/davit/internal/release/record"
+	"github.com/davit-io/davit/internal/render"
+)
+
+// ErrNotFound means that there is no such Instance.
+var ErrNotFound = errors.New("does not exist")
+
+// A Key names an Instance.
+type Key = types.NamespacedName
+
+// A Client works on one hub, with its user's own rights. It is safe for concurrent use.
+type Client struct {
+	hub     ctrlclient.WithWatch
+	cluster *kube.Cluster
+	store   *content.Store
+	engine  *release.Engine
+	// patience is how long a followed operation may go without an operator.
+	patience patience
+}
+
+// New prepares a client. It sends no request.
+func New(config *rest.Config) (*Client, error) {
+	config = kube.Tune(config)
+	config.Wrap(newReach(config.Host, firstAnswerLimit).wrap)
+	cluster, err := kube.Connect(config)
+	if err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(v1alpha1.AddToScheme(scheme), corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	hub, err := ctrlclient.NewWithWatch(config, ctrlclient.Options{Scheme: scheme, Mapper: hubKinds()})
+	if err != nil {
+		return nil, err
+	}
+	store := content.NewStore(hub)
+	engine := &release.Engine{
+		Hub: hub, Cluster: cluster, Inputs: &inputs.Resolver{Hub: hub, Store: store}, Renderer: render.NewPool(render.PoolOptions{}),
+	}
+	return &Client{hub: hub, cluster: cluster, store: store, engine: engine, patience: defaultPatience}, nil
+}
+
+// hubKinds maps the few kinds that a client keeps on the hub, which saves a round of discovery.
+func hubKinds() meta.RESTMapper {
+	mapper := meta.NewDefaultRESTMapper(nil)
+	mapper.Add(v1alpha1.GroupVersion.WithKind("Instance"), meta.RESTScopeNamespace)
+	mapper.Add(v1alpha1.GroupVersion.WithKind("Bundle"), meta.RESTScopeNamespace)
+	mapper.Add(corev1.SchemeGroupVersion.WithKind("Secret"), meta.RESTScopeNamespace)
+	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
+	mapper.Add(coordinationv1.SchemeGroupVersion.WithKind("Lease"), meta.RESTScopeNamespace)
+	return mapper
+}
+
+// Warm starts, in the background, what a render will need.
+func (c *Client) Warm(ctx context.Context) {
+	c.engine.Renderer.Warm()
+	go func() { _, _ = c.cluster.API(ctx) }() // whoever needs the answer asks again, and gets the error
+}
+
+// Close ends the render workers.
+func (c *Client) Close() { c.engine.Renderer.Close() }
+
+// CheckKey refuses what cannot name an Instance.
+func CheckKey(key Key) error {
+	if len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
+		return fmt.Errorf("%.80q is no valid name: use at most %d lower-case letters, digits, '-' and '.', with a letter or digit at each end", key.Name, maxReleaseName)
+	}
+	return checkNamespace(key.Namespace)
+}
+
+// maxReleaseName is Helm's limit.
+const maxReleaseName = 53
+
+// CheckReleaseKey refuses what cannot name a new Helm release.
+func CheckReleaseKey(key Key) error {
+	if len(key.Name) > maxReleaseName {
+		return fmt.Errorf("the name %.80q has %d characters, and a release name may have %d", key.Name, len(key.Name), maxReleaseName)
+	}
+	return CheckKey(key)
+}
+
+func checkNamespace(name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%.80q is no valid namespace: use at most 63 lower-case letters, digits and '-', with a letter or digit at each end", name)
+	}
+	return nil
+}
+
+// Get reads an Instance. Its error may be ErrNotFound or ErrNoOperator.
+func (c *Client) Get(ctx context.Context, key Key) (*v1alpha1.Instance, error) {
+	if err := CheckKey(key); err != nil {
+		return nil, err
+	}
+	inst := &v1alpha1.Instance{}
+	switch err := c.hub.Get(ctx, key, inst); {
+	case err == nil:
+		return typed(inst), nil
+	case kube.IsNotServed(err):
+		return nil, errNoCRDs
+	case apierrors.IsNotFound(err):
+		return nil, notFound(key)
+	default:
+		return nil, fmt.Errorf("reading Instance %s: %w", key, err)
+	}
+}
+
+func notFound(key Key) error { return fmt.Errorf("the Instance %s %w", key, ErrNotFound) }
+
+// find is Get for callers to whom a missing Instance, or a missing CRD, is nil.
+func (c *Client) find(ctx context.Context, key Key) (*v1alpha1.Instance, error) {
+	inst, err := c.Get(ctx, key)
+	if errors.Is(err, ErrNotFound) || errors.Is(err, errNoCRDs) {
+		return nil, nil
+	}
+	return inst, err
+}
+
+// List reads the Instances of a namespace, or of all if it is empty. The selector is of labels, and may be empty.
+func (c *Client) List(ctx context.Context, namespace, selector string) ([]v1alpha1.Instance, error) {
+	if namespace != "" {
+		if err := checkNamespace(namespace); err != nil {
+			return nil, err
+		}
+	}
+	list := &v1alpha1.InstanceList{}
+	err := c.hub.List(ctx, list, &ctrlclient.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{LabelSelector: selector}})
+	if apierrors.IsNotFound(err) {
+		return nil, errNoCRDs
+	}
+	if err != nil {
+		return nil, fmt.Errorf("listing Instances: %w", err)
+	}
+	for i := range list.Items {
+		typed(&list.Items[i])
+	}
+	return append([]v1alpha1.Instance{}, list.Items...), nil
+}
+
+// typed restores the kind, which decoding drops and which printed objects need.
+func typed(inst *v1alpha1.Instance) *v1alpha1.Instance {
+	inst.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Instance"))
+	return inst
+}
+
+// KeyOf names an Instance.
+func KeyOf(inst *v1alpha1.Instance) Key { return ctrlclient.ObjectKeyFromObject(inst) }
+
+func (c *Client) records(inst *v1alpha1.Instance) record.Store {
+	return record.Store{Cluster: c.cluster, Namespace: inst.StorageNamespace(), Name: inst.ReleaseName()}
+}
+
+// Command spells a command on an Instance, for advice.
+func Command(verb string, inst *v1alpha1.Instance, more ...string) string {
+	words := append([]string{"davit", verb, inst.Name}, more...)
+	return "`" + strings.Join(append(words, "-n", inst.Namespace), " ") + "`"
+}

@@ -1,0 +1,161 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/watch"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+)
+
+const (
+	// rewatchPause keeps a server that ends every watch from being hammered.
+	rewatchPause = 250 * time.Millisecond
+	// defaultRetryLimit is the default of spec.timeouts.apply.
+	defaultRetryLimit = 5 * time.Minute
+)
+
+// A Ticket is a change that has been submitted.
+type Ticket struct {
+	// Instance is the Instance as it was written.
+	Instance *v1alpha1.Instance
+	// Changed is false if the Instance was as asked already.
+	Changed bool
+
+	goal goal
+}
+
+// A Result is how a change ended, if it ended well.
+type Result struct {
+	// Instance is the Instance as it was last seen.
+	Instance *v1alpha1.Instance
+	// Outcome is that of the operation, and nil if none was needed.
+	Outcome *v1alpha1.Outcome
+}
+
+// Follow waits for the end of a change, and passes each state of the Instance to observe. It outlasts
+// broken watches and restarts of the operator. Its error may be a *FailedError, ErrSuperseded or ErrNoOperator.
+func (c *Client) Follow(ctx context.Context, ticket *Ticket, observe func(*v1alpha1.Instance)) (*Result, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() { cancel(c.awaitOutage(ctx)) }()
+
+	f := &follower{client: c, ticket: ticket, observe: observe, giveUp: cancel, from: ticket.Instance.ResourceVersion}
+	defer f.endRetries()
+	for f.see(ticket.Instance, false); !f.verdict.done; {
+		err := f.watch(ctx)
+		if f.verdict.done {
+			break
+		}
+		if kube.IsRefusal(err) {
+			return nil, fmt.Errorf("the change was submitted, but cannot be followed: %w", err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-time.After(rewatchPause):
+			f.reread(ctx)
+		}
+	}
+	if f.verdict.err != nil {
+		return nil, f.verdict.err
+	}
+	return &Result{Instance: f.last, Outcome: f.verdict.outcome}, nil
+}
+
+type follower struct {
+	client  *Client
+	ticket  *Ticket
+	observe func(*v1alpha1.Instance)
+	giveUp  context.CancelCauseFunc
+
+	// retryingSince is zero, and retryTimer nil, unless the operator is retrying.
+	retryingSince time.Time
+	retryTimer    *time.Timer
+	// from is the resourceVersion at which the next watch starts.
+	from    string
+	last    *v1alpha1.Instance
+	verdict verdict
+}
+
+// see takes in a state of the Instance: its last, if it is gone.
+func (f *follower) see(inst *v1alpha1.Instance, gone bool) {
+	if inst.UID != f.ticket.Instance.UID {
+		inst, gone = f.last, true
+	}
+	f.last = typed(inst)
+	f.observe(inst)
+	f.verdict = judge(f.ticket.goal, f.ticket.Instance, inst, gone)
+	f.timeRetries(inst)
+}
+
+// timeRetries ends the wait for an error that the operator would retry for ever, such as a registry that only it cannot reach.
+func (f *follower) timeRetries(inst *v1alpha1.Instance) {
+	since := f.retryingSince
+	f.endRetries()
+	message, retrying := Retrying(inst)
+	if !retrying {
+		return
+	}
+	limit := cmp.Or(inst.Spec.Timeouts.Apply, &metav1.Duration{Duration: defaultRetryLimit}).Duration
+	if inst.Status.Operation != nil {
+		// The operation's own deadline, which explains more, comes first.
+		limit += f.client.patience.outage
+	}
+	f.retryingSince = cmp.Or(since, time.Now())
+	err := fmt.Errorf("stopped watching %s after %s, and the operator goes on retrying: %s", KeyOf(inst), limit, message)
+	f.retryTimer = time.AfterFunc(limit-time.Since(f.retryingSince), func() { f.giveUp(err) })
+}
+
+func (f *follower) endRetries() {
+	if f.retryTimer != nil {
+		f.retryTimer.Stop()
+	}
+	f.retryingSince, f.retryTimer = time.Time{}, nil
+}
+
+// watch goes on from the last state that was seen, until there is a verdict or the watch breaks.
+func (f *follower) watch(ctx context.Context) error {
+	watcher, err := f.client.hub.Watch(ctx, &v1alpha1.InstanceList{}, &ctrlclient.ListOptions{
+		Namespace:     f.last.Namespace,
+		FieldSelector: fields.OneTermEqualSelector("metadata.name", f.last.Name),
+		Raw:           &metav1.ListOptions{ResourceVersion: f.from},
+	})
+	if err != nil {
+		return err
+	}
+	defer watcher.Stop()
+	for event := range watcher.ResultChan() {
+		inst, ok := event.Object.(*v1alpha1.Instance)
+		if !ok {
+			return nil
+		}
+		f.from = inst.ResourceVersion
+		if f.see(inst, event.Type == watch.Deleted); f.verdict.done {
+			return nil
+		}
+	}
+	return nil
+}
+
+// reread catches up after a broken watch. Errors are left to awaitOutage, which sees them too.
+func (f *follower) reread(ctx context.Context) {
+	list := &v1alpha1.InstanceList{}
+	err := f.client.hub.List(ctx, list, ctrlclient.InNamespace(f.last.Namespace), ctrlclient.MatchingFields{"metadata.name": f.last.Name})
+	switch {
+	case err == nil && len(list.Items) > 0:
+		// The Instance's own version may be too old to watch from.
+		f.from = list.ResourceVersion
+		f.see(&list.Items[0], false)
+	case err == nil, apierrors.IsNotFound(err):
+		f.see(f.last, true)
+	}
+}

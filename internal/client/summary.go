@@ -1,0 +1,65 @@
+package client
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+)
+
+// A State sums up an Instance in one word.
+type State string
+
+// The states.
+const (
+	StatePending      State = "Pending"
+	StateProgressing  State = "Progressing"
+	StateReady        State = "Ready"
+	StateFailed       State = "Failed"
+	StateDiverged     State = "Diverged"
+	StateSuspended    State = "Suspended"
+	StateUninstalling State = "Uninstalling"
+)
+
+// A Summary is an Instance as a list shows it.
+type Summary struct {
+	Name      string    `json:"name"`
+	Namespace string    `json:"namespace"`
+	Revision  int       `json:"revision"`
+	State     State     `json:"state"`
+	Chart     string    `json:"chart"`
+	Updated   time.Time `json:"updated"`
+	Message   string    `json:"message"`
+}
+
+// Summarize sums up an Instance. It never passes off an older generation's result as the present one's.
+func Summarize(inst *v1alpha1.Instance) Summary {
+	s := Summary{Name: inst.Name, Namespace: inst.Namespace, Revision: inst.Status.Revision, Chart: inst.Status.Chart, Updated: inst.CreationTimestamp.Time}
+	s.State, s.Message = stateOf(inst)
+	if n := len(inst.Status.History); n > 0 {
+		s.Updated = inst.Status.History[n-1].Time.Time
+	}
+	return s
+}
+
+func stateOf(inst *v1alpha1.Instance) (State, string) {
+	ready := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case ready == nil || inst.Status.ObservedGeneration < inst.Generation:
+		return StatePending, "waiting for the operator"
+	case terminating(inst) && !stalled(inst):
+		return StateUninstalling, ready.Message
+	case terminating(inst):
+		return StateFailed, ready.Message
+	case inst.Spec.Suspend:
+		return StateSuspended, ready.Message
+	case !settled(inst):
+		return StateProgressing, ready.Message
+	case diverged(inst):
+		return StateDiverged, meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionDiverged).Message
+	case ready.Status == "True":
+		return StateReady, ready.Message
+	}
+	return StateFailed, ready.Message
+}
