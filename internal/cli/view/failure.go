@@ -12,6 +12,10 @@ import (
 
 // Error prints the one message with which a command fails.
 func Error(w io.Writer, err error) {
+	// Which request was the first to find the server gone is of no help.
+	if unreachable, ok := errors.AsType[*client.UnreachableError](err); ok {
+		err = unreachable
+	}
 	lines := []string{bad.Bold(true).Render("Error:") + " " + Clean(err.Error())}
 	if failed, ok := errors.AsType[*client.FailedError](err); ok {
 		lines = append(lines, evidence(failed.Cause, failed.Advice)...)
