@@ -18,6 +18,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/client-go/kubernetes"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -122,7 +123,13 @@ func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 // NewEnv returns a new namespace once pods can be created in it. It goes with the sandbox.
 func (c *Cluster) NewEnv(t testing.TB) *Env {
 	t.Helper()
-	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
+	return c.NewEnvNamed(t, "test-"+rand.String(8))
+}
+
+// NewEnvNamed is NewEnv for a test that must choose the name.
+func (c *Cluster) NewEnvNamed(t testing.TB, namespace string) *Env {
+	t.Helper()
+	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
 	check(t, c.Client.Create(t.Context(), ns))
 	e := &Env{Cluster: c, Namespace: ns.Name, t: t, logs: &logBuffer{}}
 	t.Cleanup(func() {

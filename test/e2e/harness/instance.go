@@ -91,15 +91,15 @@ func (e *Env) WaitGone(name string) {
 
 func (e *Env) wait(name, what string, done func(*v1alpha1.Instance) bool) *v1alpha1.Instance {
 	e.t.Helper()
-	inst, err := e.follow(e.t.Context(), name, done)
+	inst, err := e.Follow(e.t.Context(), name, done)
 	if err != nil {
 		e.t.Fatalf("waited for Instance %s to %s: %v", name, what, err)
 	}
 	return inst
 }
 
-// follow shows done each state of an Instance, and nil while there is none, until it returns true.
-func (e *Env) follow(ctx context.Context, name string, done func(*v1alpha1.Instance) bool) (*v1alpha1.Instance, error) {
+// Follow shows done each state of an Instance, and nil while there is none, until it returns true or ctx ends.
+func (e *Env) Follow(ctx context.Context, name string, done func(*v1alpha1.Instance) bool) (*v1alpha1.Instance, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("gave up after %s", patience))
 	defer cancel()
 	options := client.ListOptions{Namespace: e.Namespace, FieldSelector: fields.OneTermEqualSelector("metadata.name", name)}

@@ -59,13 +59,14 @@ func (e *Env) Patch(name string, obj client.Object, change func()) {
 // Eventually waits until done returns true.
 func (e *Env) Eventually(what string, done func() bool) {
 	e.t.Helper()
-	if !poll(patience, done) {
+	if !Poll(done) {
 		e.t.Fatalf("waited %s for %s", patience, what)
 	}
 }
 
-func poll(limit time.Duration, done func() bool) bool {
-	deadline := time.After(limit)
+// Poll is Eventually for a caller that reports the failure itself. It returns false if it gave up.
+func Poll(done func() bool) bool {
+	deadline := time.After(patience)
 	for pause := firstPoll; !done(); pause = min(pause*3/2, lastPoll) {
 		select {
 		case <-deadline:

@@ -1,0 +1,187 @@
+package e2e
+
+import (
+	"flag"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/e2e/harness/crash"
+)
+
+var crashSeed = flag.Uint64("crash.seed", 1, "chooses the writes at which TestCrashAtSomeWrites cuts")
+
+const shopChart = "testdata/shop"
+
+// shopLife installs, upgrades, rolls back and uninstalls, with these values throughout.
+func shopLife(values string) *crash.Life {
+	change := func(change func(*harness.Env, *v1alpha1.InstanceSpec)) func(*harness.Env) {
+		return func(e *harness.Env) { e.Change("shop", func(spec *v1alpha1.InstanceSpec) { change(e, spec) }) }
+	}
+	return &crash.Life{
+		Instance:       "shop",
+		Passwords:      regexp.MustCompile(`pw-[A-Za-z0-9]{20}`),
+		GeneratedNames: regexp.MustCompile(`(notify-)[0-9a-f]{8}`),
+		Steps: []crash.Step{
+			{Name: "install", Done: harness.IsReady, Submit: func(e *harness.Env) {
+				// With this limit, the rollback trims the very revision that it replays.
+				e.Submit("shop", v1alpha1.InstanceSpec{Chart: e.ChartAt(shopChart), Values: e.Values(values), HistoryLimit: 2})
+			}},
+			{Name: "upgrade", Done: harness.IsReady, Submit: change(func(e *harness.Env, spec *v1alpha1.InstanceSpec) {
+				spec.Values = e.Values(values + "\nedition: two")
+			})},
+			{Name: "rollback", Done: harness.IsReady, Submit: change(func(_ *harness.Env, spec *v1alpha1.InstanceSpec) {
+				spec.RollbackTo = 1
+			})},
+			{Name: "uninstall", Done: func(inst *v1alpha1.Instance) bool { return inst == nil }, Submit: func(e *harness.Env) {
+				e.Delete("shop")
+			}},
+		},
+	}
+}
+
+// checkShopOutcomes makes sure that the run which the others must equal is itself right.
+func checkShopOutcomes(t *testing.T, outcomes []crash.Outcome) {
+	t.Helper()
+	type summary struct{ Objects, Revisions, NewStarts, Secret []string }
+	// Password 1 is the first revision's session, 2 the database's, and 3 the second revision's session.
+	deploy := func(password string) []string {
+		return []string{"migrate " + password, "workload " + password, "verify " + password, "notify-* " + password}
+	}
+	objects := func(edition string) []string {
+		return []string{"ConfigMap edition-" + edition, "ConfigMap kept", "Deployment shop", "Instance shop", "Job verify", "Secret shop", "ServiceAccount default"}
+	}
+	want := []summary{
+		{objects("one"), []string{"deployed"}, deploy("password-1"), []string{"password-2", "password-1"}},
+		{objects("two"), []string{"superseded", "deployed"}, deploy("password-3"), []string{"password-2", "password-3"}},
+		{objects("one"), []string{"superseded", "deployed"}, deploy("password-1"), []string{"password-2", "password-1"}},
+		{
+			Objects:   []string{"ConfigMap kept", "Job verify", "ServiceAccount default"},
+			NewStarts: []string{"migrate password-1", "verify password-1", "notify-* password-1"},
+		},
+	}
+	var got []summary
+	started := 0
+	for _, outcome := range outcomes {
+		s := summary{
+			Objects: slices.DeleteFunc(slices.Sorted(maps.Keys(outcome.Objects)), func(key string) bool {
+				return strings.HasPrefix(key, "Secret davit")
+			}),
+			NewStarts: outcome.Starts[started:],
+			Secret:    regexp.MustCompile(`password-\d+`).FindAllString(outcome.Objects["Secret shop"], -1),
+		}
+		for _, revision := range outcome.Revisions {
+			s.Revisions = append(s.Revisions, regexp.MustCompile(`(?m)^  status: (.*)`).FindStringSubmatch(revision)[1])
+		}
+		got, started = append(got, s), len(outcome.Starts)
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Fatalf("the undisturbed run is wrong (-want +got):\n%s", diff)
+	}
+}
+
+func TestCrashAtSomeWrites(t *testing.T) {
+	t.Parallel()
+	recording := shopLife("").Record(t, 1)
+	checkShopOutcomes(t, recording.Outcomes)
+	recording.Replay(t, recording.Sample(2*len(crash.Modes), *crashSeed))
+}
+
+// In each operation, `davit serve` gets SIGKILL while the migration runs. That Job has a TTL of 0, and ends while no operator lives.
+func TestCrashByKill9(t *testing.T) {
+	t.Parallel()
+	life := shopLife("migrateFor: 1h")
+	calm, killed := life.NewRun(t), life.NewRun(t)
+	calm.StartOperator()
+	process := killed.StartOperatorProcess()
+
+	var outcomes []crash.Outcome
+	for i, step := range life.Steps {
+		step.Submit(calm.Env)
+		step.Submit(killed.Env)
+		calm.Steer(calm.Pods.WaitStart("migrate", i+1), "run-for", "0s")
+
+		pod := killed.Pods.WaitStart("migrate", i+1)
+		process.Stop()
+		killed.Observe()
+		killed.Steer(pod, "run-for", "0s")
+		killed.Eventually("the migration to end", func() bool {
+			var job batchv1.Job
+			return !killed.Exists("migrate", &job) || job.Status.CompletionTime != nil
+		})
+		process = killed.StartOperatorProcess()
+
+		outcomes = append(outcomes, calm.Finish(step))
+		killed.Expect(step, outcomes[i])
+	}
+	checkShopOutcomes(t, outcomes)
+}
+
+// Each case does by hand what a faulty successor would do. The damage adds up, so each is compared with the one before.
+func TestCrashComparisonNoticesDamage(t *testing.T) {
+	t.Parallel()
+	life := shopLife("")
+	run, install := life.NewRun(t), life.Steps[0]
+	operator := run.StartOperator()
+	install.Submit(run.Env)
+	before := run.Finish(install)
+	operator.Stop()
+	if diff := before.Diff(run.Finish(install)); diff != "" {
+		t.Fatalf("with no damage: %s", diff)
+	}
+
+	damages := []struct {
+		name, want string
+		do         func()
+	}{
+		{"a hook that ran again and vanished", "the pod starts differ", func() {
+			run.Apply(`
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate}
+spec:
+  ttlSecondsAfterFinished: 0
+  template: {spec: {restartPolicy: Never, containers: [{name: main, image: shop}]}}`)
+		}},
+		{"a new password", "password-3", func() {
+			var secret corev1.Secret
+			run.Patch("shop", &secret, func() { secret.Data["session"] = []byte("pw-" + strings.Repeat("x", 20)) })
+		}},
+		{"a stray object", "Service stray", func() { run.Kubectl("create", "service", "externalname", "stray", "--external-name=localhost") }},
+		{"a missing object", "ConfigMap kept", func() { run.Kubectl("delete", "configmap", "kept") }},
+		{"an object that was made again", "incarnation", func() {
+			var object corev1.ConfigMap
+			run.Get("edition-one", &object)
+			run.Kubectl("delete", "configmap", "edition-one")
+			object.UID, object.ResourceVersion = "", ""
+			run.Create(&object)
+		}},
+		{"a finalizer that stayed", "davit.io/hook-result", func() {
+			var job batchv1.Job
+			run.Patch("verify", &job, func() { job.Finalizers = []string{"davit.io/hook-result"} })
+		}},
+		{"a revision too many", "the revisions differ", func() {
+			var record corev1.Secret
+			run.Get("sh.helm.release.v1.shop.v1", &record)
+			record.ObjectMeta = metav1.ObjectMeta{Name: "sh.helm.release.v1.shop.v2", Labels: record.Labels}
+			run.Create(&record)
+		}},
+	}
+	for _, damage := range damages {
+		damage.do()
+		after := run.Finish(install)
+		if diff := before.Diff(after); !strings.Contains(diff, damage.want) {
+			t.Errorf("%s: the comparison does not say %q:\n%s", damage.name, damage.want, diff)
+		}
+		before = after
+	}
+}

@@ -1,0 +1,151 @@
+package crash
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/davit-io/davit/test/e2e/harness"
+)
+
+// volatile matches what differs between any two runs. The first group is kept.
+var volatile = []*regexp.Regexp{
+	regexp.MustCompile(`()"?\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)"?`),
+	regexp.MustCompile(`()[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
+	regexp.MustCompile(`(kube-api-access-|nodeName: )\S+`),
+	// Operation IDs, and digests with a salt.
+	regexp.MustCompile(`(\b(?:id|operation|recordDigest|davit\.io/owner): )\S+`),
+}
+
+// An observer describes one run's objects in words that are the same for every run.
+type observer struct {
+	t     *testing.T
+	env   *harness.Env
+	life  *Life
+	kinds []schema.GroupVersionKind
+
+	passwords []string
+	uids      map[string][]types.UID
+}
+
+func newObserver(t *testing.T, e *harness.Env, life *Life) *observer {
+	o := &observer{t: t, env: e, life: life, uids: map[string][]types.UID{}}
+	lists, err := e.Clientset.Discovery().ServerPreferredNamespacedResources()
+	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
+		t.Fatal(err)
+	}
+	for _, list := range lists {
+		for _, resource := range list.APIResources {
+			if slices.Contains(resource.Verbs, "list") && resource.Kind != "Event" && resource.Kind != "Endpoints" {
+				o.kinds = append(o.kinds, schema.FromAPIVersionAndKind(list.GroupVersion, resource.Kind))
+			}
+		}
+	}
+	return o
+}
+
+// list returns the namespace's objects of every kind.
+func (o *observer) list() []unstructured.Unstructured {
+	var all []unstructured.Unstructured
+	for _, kind := range o.kinds {
+		var list unstructured.UnstructuredList
+		list.SetGroupVersionKind(kind)
+		// Another test may have deleted its CRD.
+		if err := o.env.Client.List(o.t.Context(), &list, client.InNamespace(o.env.Namespace)); err != nil && !apierrors.IsNotFound(err) {
+			o.t.Fatal(err)
+		}
+		all = append(all, list.Items...)
+	}
+	return all
+}
+
+func (o *observer) describeObjects(objects []unstructured.Unstructured) map[string]string {
+	described := map[string]string{}
+	for _, obj := range objects {
+		if len(obj.GetOwnerReferences()) > 0 || obj.GetLabels()["owner"] == "helm" || obj.GetName() == "kube-root-ca.crt" {
+			continue
+		}
+		key := obj.GetKind() + " " + obj.GetName()
+		if !slices.Contains(o.uids[key], obj.GetUID()) {
+			o.uids[key] = append(o.uids[key], obj.GetUID())
+		}
+		essence := essenceOf(&obj)
+		essence["incarnation"] = slices.Index(o.uids[key], obj.GetUID()) + 1
+		// Two generated names may come to one key.
+		described[o.scrubName(key)] += o.text(essence)
+	}
+	return described
+}
+
+func essenceOf(live *unstructured.Unstructured) map[string]any {
+	obj := live.DeepCopy()
+	var managers []string
+	for _, entry := range obj.GetManagedFields() {
+		if entry.Subresource == "" && entry.Manager != "kube-controller-manager" {
+			managers = append(managers, fmt.Sprint(entry.Manager, " ", entry.Operation))
+		}
+	}
+	slices.Sort(managers)
+	obj.Object["managers"] = managers
+	obj.SetManagedFields(nil)
+	obj.SetResourceVersion("")
+	if obj.GetKind() != "Instance" {
+		delete(obj.Object, "status")
+	}
+	if data, ok := obj.Object["data"].(map[string]any); ok && obj.GetKind() == "Secret" {
+		for key, value := range data {
+			plain, _ := base64.StdEncoding.DecodeString(fmt.Sprint(value)) // the server encoded it
+			data[key] = fmt.Sprintf("%q", plain)
+		}
+	}
+	return obj.Object
+}
+
+func (o *observer) describeRecord(record *releasev1.Release) string {
+	// Numbered in the manifest's order, whatever the order of the record's fields.
+	o.scrub(record.Manifest)
+	return o.text(record)
+}
+
+func (o *observer) describeStart(start harness.Start) string {
+	passwords := o.life.Passwords.FindAllString(start.Pod.Spec.String(), -1)
+	return o.scrub(strings.Join(append([]string{cmp.Or(start.Hook, "workload")}, passwords...), " "))
+}
+
+func (o *observer) text(value any) string {
+	text, err := yaml.Marshal(value)
+	if err != nil {
+		o.t.Fatal(err)
+	}
+	return o.scrub(string(text))
+}
+
+func (o *observer) scrub(text string) string {
+	for _, pattern := range volatile {
+		text = pattern.ReplaceAllString(text, "${1}*")
+	}
+	return o.life.Passwords.ReplaceAllStringFunc(o.scrubName(text), func(password string) string {
+		if !slices.Contains(o.passwords, password) {
+			o.passwords = append(o.passwords, password)
+		}
+		return fmt.Sprint("password-", slices.Index(o.passwords, password)+1)
+	})
+}
+
+// scrubName changes nothing in the observer, so the proxy may call it.
+func (o *observer) scrubName(text string) string {
+	return o.life.GeneratedNames.ReplaceAllString(strings.ReplaceAll(text, o.env.Namespace, "NAMESPACE"), "${1}*")
+}
