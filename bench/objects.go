@@ -58,12 +58,13 @@ func isFromChart(obj *unstructured.Unstructured) bool {
 	return obj.GetAnnotations()["meta.helm.sh/release-name"] == release && len(obj.GetOwnerReferences()) == 0
 }
 
-// content leaves out what the cluster assigns.
+// content leaves out what the cluster assigns, and the label by which davit watches an object.
 func content(obj *unstructured.Unstructured) map[string]any {
-	annotations := obj.GetAnnotations()
+	labels, annotations := obj.GetLabels(), obj.GetAnnotations()
+	delete(labels, "davit.io/owner")
 	delete(annotations, "deployment.kubernetes.io/revision")
 	fields := maps.Clone(obj.Object)
-	fields["metadata"] = map[string]any{"labels": obj.GetLabels(), "annotations": annotations}
+	fields["metadata"] = map[string]any{"labels": labels, "annotations": annotations}
 	delete(fields, "status")
 	if obj.GetKind() == "Service" && fields["spec"].(map[string]any)["clusterIP"] != "None" {
 		unstructured.RemoveNestedField(fields, "spec", "clusterIP")
