@@ -102,7 +102,7 @@ func (t *tour) killDuringMigration(ctx context.Context, pods *podWatch) (*v1alph
 	case !running:
 		return nil, errors.New("the migration ended before the operator was killed; run the demo again on a less busy machine")
 	}
-	t.sayf("The operator is dead, and pod %s is still running", pod)
+	t.sayf("Pod %s is still running", pod)
 	return op, nil
 }
 
