@@ -92,7 +92,8 @@ func (a *API) With(kinds ...Kind) *API {
 		return a
 	}
 	future := *a
-	future.kinds = maps.Clone(a.kinds)
+	future.kinds = make(map[schema.GroupKind]Kind, len(a.kinds)+len(kinds))
+	maps.Copy(future.kinds, a.kinds)
 	for _, kind := range kinds {
 		if len(kind.Versions) > 0 {
 			kind.Versions = slices.Concat(future.kinds[kind.GroupKind].Versions, kind.Versions)
