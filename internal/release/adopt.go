@@ -83,8 +83,27 @@ func (r *run) adopted(ctx context.Context, t target, rec *record.Record) (v1alph
 			revision.Inputs = t.Inputs
 		}
 		return revision, err
+	case t.Inputs != v1alpha1.Snapshot{}:
+		revision.Inputs = t.Inputs
+		return revision, r.checkValues(ctx, rec, t.Inputs)
 	}
 	return revision, nil
+}
+
+// checkValues fails unless the values of an Instance with no chart are the release's own.
+func (r *run) checkValues(ctx context.Context, rec *record.Record, inputs v1alpha1.Snapshot) error {
+	loaded, err := r.load(ctx, inputs)
+	if err != nil {
+		return err
+	}
+	config, err := loaded.Values.Merge()
+	if err != nil {
+		return fail(v1alpha1.ReasonRenderFailed, err.Error())
+	}
+	if !sameJSON(config, rec.Config) {
+		return fail(v1alpha1.ReasonSourceFailed, "the values differ from the release's, and a Helm record cannot be rendered again: name the chart too")
+	}
+	return nil
 }
 
 // cameFrom reports whether a record was rendered from these inputs. Random values make renderings

@@ -42,7 +42,7 @@ func (r *run) applyAll(ctx context.Context, op *v1alpha1.Operation) error {
 	if err != nil {
 		return err
 	}
-	done, err := r.write(ctx, op, objects, func(obj manifest.Object) error {
+	done, err := r.write(op, objects, func(obj manifest.Object) error {
 		return writers(obj.ObjectRef).Apply(ctx, obj, live[obj.ObjectRef])
 	})
 	if err != nil || !done {
@@ -102,7 +102,7 @@ func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []man
 }
 
 // write sends objects tier by tier, and reports whether the cluster has taken them all.
-func (r *run) write(ctx context.Context, op *v1alpha1.Operation, objects []manifest.Object, send func(manifest.Object) error) (bool, error) {
+func (r *run) write(op *v1alpha1.Operation, objects []manifest.Object, send func(manifest.Object) error) (bool, error) {
 	redefined := map[schema.GroupKind]bool{}
 	for _, tier := range manifest.ApplyOrder(objects) {
 		errs := make([]error, len(tier))

@@ -71,9 +71,6 @@ func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
 	if err := r.check(ctx, p); err != nil {
 		return err
 	}
-	if err := r.rehearse(ctx, p); err != nil {
-		return err
-	}
 	if err := r.put(ctx, r.staged); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/davit-io/davit/internal/release/record"
 )
 
-// check refuses a plan for what can be told by reading alone.
+// check refuses a plan that could not be carried out. It changes nothing.
 func (r *run) check(ctx context.Context, p *plan) error {
 	if err := r.survey(ctx, p); err != nil {
 		return err
@@ -31,7 +31,10 @@ func (r *run) check(ctx context.Context, p *plan) error {
 	if len(strangers) > 0 {
 		return notOwned(strangers)
 	}
-	return r.checkHookOwners(ctx, p)
+	if err := r.checkHookOwners(ctx, p); err != nil {
+		return err
+	}
+	return r.rehearse(ctx, p)
 }
 
 func notOwned(strangers []error) *Failure {

@@ -91,7 +91,7 @@ func (r *run) installCRDs(ctx context.Context, op *v1alpha1.Operation) (bool, er
 	for i, d := range definitions {
 		objects[i], live[d.ObjectRef] = d.Object, d.live
 	}
-	done, err := r.write(ctx, op, objects, func(obj manifest.Object) (err error) {
+	done, err := r.write(op, objects, func(obj manifest.Object) (err error) {
 		if seen := live[obj.ObjectRef]; seen != nil {
 			_, err = apply.Update(ctx, r.Cluster, obj.Address, apply.Clean(obj), seen)
 		} else if _, err = apply.Create(ctx, r.Cluster, obj.Address, apply.Clean(obj)); apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {

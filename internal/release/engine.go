@@ -63,7 +63,7 @@ type Progress struct {
 }
 
 // A Failure is an error that trying again does not mend.
-type Failure struct {
+type Failure struct { //nolint:errname // named after the status field that it becomes
 	v1alpha1.Cause
 }
 

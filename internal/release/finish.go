@@ -46,7 +46,7 @@ func (r *run) finish(ctx context.Context, op *v1alpha1.Operation) error {
 			return err
 		}
 	}
-	kept := record.History(slices.DeleteFunc(slices.Clone(history), func(header record.Header) bool { return slices.Contains(doomed, header) }))
+	kept := slices.DeleteFunc(slices.Clone(history), func(header record.Header) bool { return slices.Contains(doomed, header) })
 	r.history = &kept
 	r.conclude(op, kept)
 	return nil

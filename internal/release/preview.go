@@ -43,8 +43,8 @@ func (e *Engine) lookAhead(ctx context.Context, inst *v1alpha1.Instance, staged 
 	return r, g.target, r.adopt(ctx, g.target)
 }
 
-// Preflight fails, with a *Failure, for inputs that the operator would refuse without asking
-// the server for a dry run. It writes nothing. staged is content that the hub need not have yet.
+// Preflight fails, with a *Failure, for inputs that the operator would refuse.
+// It writes nothing. staged is content that the hub need not have yet.
 func (e *Engine) Preflight(ctx context.Context, inst *v1alpha1.Instance, staged ...content.Blob) error {
 	r, t, err := e.lookAhead(ctx, inst, staged)
 	if err != nil || t.settled(r.status) && r.status.Divergence == nil {

@@ -115,7 +115,7 @@ func (c *Collector) collectHook(ctx context.Context, seen kube.Sighting) (err er
 	if running, err := isRunning(ctx, c.engine.Hub, key, seen.Object); err != nil || running {
 		return err
 	}
-	ctrl.LoggerFrom(ctx).Info("collecting the hook of an operation that is over", "object", seen.ObjectRef.String())
+	ctrl.LoggerFrom(ctx).Info("collecting the hook of an operation that is over", "object", seen.String())
 	return hook.Collect(ctx, c.engine.Cluster, seen)
 }
 
@@ -149,7 +149,7 @@ func (c *Collector) collectObject(ctx context.Context, owner apply.Owner, key cl
 			return nil
 		}
 	}
-	ctrl.LoggerFrom(ctx).Info("collecting an object that was created late", "object", seen.ObjectRef.String())
+	ctrl.LoggerFrom(ctx).Info("collecting an object that was created late", "object", seen.String())
 	if err := c.engine.Cluster.Delete(ctx, seen.Address, live); !apierrors.IsConflict(err) {
 		return err
 	}

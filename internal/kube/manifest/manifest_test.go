@@ -85,7 +85,7 @@ spec: {group: x.test, scope: Cluster, names: {kind: Gadget, plural: gadgets}, ve
 	}
 	var got []string
 	for _, obj := range slices.Concat(ApplyOrder(objects)...) {
-		got = append(got, obj.ObjectRef.String())
+		got = append(got, obj.String())
 	}
 	if want := []string{"CustomResourceDefinition gadgets.x.test", "Secret shop/s", "Job other/j", "Gadget g"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
