@@ -1,0 +1,108 @@
+package operator
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/render"
+	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
+)
+
+func TestMain(m *testing.M) {
+	render.ServeIfWorker()
+	os.Exit(sandboxtest.Main(m))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func get(ctx context.Context, url string) (string, error) {
+	response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)))
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err := io.ReadAll(response.Body)
+	return string(body), err
+}
+
+// replica starts an operator that takes part in the election, and returns once it is ready.
+func replica(t *testing.T, hub *rest.Config) (url string, stop func()) {
+	t.Helper()
+	free := must((&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	_ = free.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() { done <- Run(ctx, hub, Options{Listen: free.Addr().String(), LeaderElect: true}) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		if err := <-done; err != nil {
+			t.Errorf("Run() = %v", err)
+		}
+	})
+	t.Cleanup(stop)
+	url = "http://" + free.Addr().String()
+	sandboxtest.Eventually(t, "/readyz", func() (bool, error) {
+		body, err := get(ctx, url+"/readyz")
+		return body == "ok\n", err
+	})
+	return url, stop
+}
+
+func TestAStandbyWritesNothingUntilTheLeaderHasGone(t *testing.T) {
+	hub := sandboxtest.Shared(t).RESTConfig()
+	leases := kubernetes.NewForConfigOrDie(hub).CoordinationV1().Leases(v1alpha1.LeaseNamespace)
+	nextHolder := func(after string) (holder string) {
+		sandboxtest.Eventually(t, "a new holder of the Lease", func() (bool, error) {
+			lease, err := leases.Get(t.Context(), v1alpha1.LeaseName, metav1.GetOptions{})
+			if err == nil {
+				holder = *lease.Spec.HolderIdentity
+			}
+			return holder != "" && holder != after, err
+		})
+		return holder
+	}
+	_, stopLeader := replica(t, hub)
+	leader := nextHolder("")
+
+	proxy := must(cut.Start(hub))
+	t.Cleanup(func() { proxy.Close() })
+	url, _ := replica(t, proxy.RESTConfig())
+	for _, request := range proxy.Requests() {
+		if request.IsWrite() {
+			t.Errorf("the standby sent %s", request)
+		}
+	}
+
+	stopLeader()
+	nextHolder(leader)
+	sandboxtest.Eventually(t, "the controller's metrics", func() (bool, error) {
+		body, err := get(t.Context(), url+"/metrics")
+		return strings.Contains(body, `controller_runtime_reconcile_total{controller="instance"`), err
+	})
+}
+
+func TestATakenPortIsNamed(t *testing.T) {
+	taken := must((&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	defer func() { _ = taken.Close() }()
+	address := taken.Addr().String()
+	if err := Run(t.Context(), &rest.Config{Host: "http://" + address}, Options{Listen: address}); err == nil || !strings.Contains(err.Error(), "cannot listen on "+address) {
+		t.Errorf("Run() = %v, want an error that names the address", err)
+	}
+}
