@@ -70,7 +70,7 @@ func reviewAdoption(cmd *cobra.Command, makePlan planner, yes bool) (*client.Pla
 	if err != nil || preview.Action == "" {
 		return plan, err
 	}
-	view.Preview(cmd.ErrOrStderr(), plan.Key(), preview)
+	view.Preview(cmd.ErrOrStderr(), plan.Instance(), preview)
 	if !yes && preview.Action != v1alpha1.ActionAdopt && view.IsTerminal(cmd.InOrStdin()) && !confirm(cmd, "Go on?") {
 		return nil, errors.New("not confirmed, so nothing was changed")
 	}

@@ -39,7 +39,7 @@ func (c *chartFlags) add(cmd *cobra.Command) {
 	c.flags = cmd.Flags()
 	c.flags.StringVar(&c.repo, "repo", "", "`URL` of the chart repository that has CHART")
 	c.flags.StringVar(&c.version, "version", "", "version or `range` of a remote chart (default: the newest that is no prerelease)")
-	c.flags.StringVar(&c.digest, "digest", "", "the `sha256:…` that a remote chart must have")
+	c.flags.StringVar(&c.digest, "digest", "", "`digest` that a remote chart must have, as sha256:HEX")
 	c.flags.StringVar(&c.username, "username", "", "user `name` for the registry or repository")
 	c.flags.StringVar(&c.password, "password", "", "`password` for the registry or repository")
 	c.flags.BoolVar(&c.passwordStdin, "password-stdin", false, "read that password from the standard input")

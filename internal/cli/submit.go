@@ -67,13 +67,13 @@ func (s *submission) submit(cmd *cobra.Command, h hub, makePlan planner) (*clien
 	if err != nil {
 		return nil, nil, err
 	}
-	if flag := cmd.Flags().Lookup("no-hooks"); flag != nil && !flag.Changed && ticket.Changed && ticket.Instance.Spec.SkipHooks {
+	if flag := cmd.Flags().Lookup("no-hooks"); flag != nil && !flag.Changed && ticket.Changed && !ticket.Removes() && ticket.Instance.Spec.SkipHooks {
 		progress.Remark("No hooks run, as the Instance has skipHooks: --no-hooks=false ends that")
 	}
 	if !s.wait {
 		return ticket, nil, nil
 	}
-	result, err := h.Follow(ctx, ticket, progress.Observe)
+	result, err := h.Follow(ctx, ticket, progress)
 	if err != nil && ctx.Err() != nil {
 		err = errors.New("stopped watching, and the operation goes on: see " + client.Command("status", ticket.Instance))
 	}
@@ -120,7 +120,7 @@ func printPreview(cmd *cobra.Command, output format, makePlan planner) (*release
 		return nil, err
 	}
 	if objection := plan.Objection(); objection != nil {
-		preview.Warnings = append(preview.Warnings, "this would not be submitted now: "+objection.Error())
+		preview.Warnings = append(preview.Warnings, "this would be refused: "+objection.Error())
 	}
-	return preview, output.print(cmd.OutOrStdout(), preview, func() { view.Preview(cmd.OutOrStdout(), plan.Key(), preview) })
+	return preview, output.print(cmd.OutOrStdout(), preview, func() { view.Preview(cmd.OutOrStdout(), plan.Instance(), preview) })
 }

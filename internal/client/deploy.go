@@ -85,7 +85,10 @@ func (d *deployment) compose(ctx context.Context, current *v1alpha1.Instance) (d
 	}
 	if current != nil {
 		next.objection = cmp.Or(checkActive(current), d.checkUnchanged(current, inst.Spec))
-		next.retryIfNeeded(current)
+		// Adopting again must not undo what another tool has done since.
+		if d.Mode != Adopt || !diverged(current) {
+			next.retryIfNeeded(current)
+		}
 	}
 	return next, nil
 }
@@ -127,8 +130,8 @@ func (d *draft) retryIfNeeded(current *v1alpha1.Instance) {
 		d.Spec.Requests.Retry = newToken()
 	case d.objection == nil && stalled(current) && sameSpec(current.Spec, d.Spec):
 		failure := whyNotReady(current)
-		failure.Advice = fmt.Sprintf("Nothing was tried, since the same inputs have failed before. Change them, or run %s.", Command("retry", current))
-		d.objection = failure
+		failure.Advice = fmt.Sprintf("Nothing was tried. Change the inputs, or run %s.", Command("retry", current))
+		d.objection = fmt.Errorf("the same inputs have failed before: %w", failure)
 	}
 }
 

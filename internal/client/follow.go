@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -33,24 +35,41 @@ type Ticket struct {
 	goal goal
 }
 
+// Removes reports whether the change ends with the Instance gone.
+func (t *Ticket) Removes() bool { return t.goal == goalGone }
+
 // A Result is how a change ended, if it ended well.
 type Result struct {
 	// Instance is the Instance as it was last seen.
 	Instance *v1alpha1.Instance
 	// Outcome is that of the operation, and nil if none was needed.
 	Outcome *v1alpha1.Outcome
+	// Gone means that the Instance has been removed, as was asked.
+	Gone bool
 }
 
-// Follow waits for the end of a change, and passes each state of the Instance to observe. It outlasts
-// broken watches and restarts of the operator. Its error may be a *FailedError, ErrSuperseded or ErrNoOperator.
-func (c *Client) Follow(ctx context.Context, ticket *Ticket, observe func(*v1alpha1.Instance)) (*Result, error) {
+// An Observer is told how a change goes, from several goroutines.
+type Observer interface {
+	// Observe gets each state of the Instance.
+	Observe(*v1alpha1.Instance)
+	// Trouble gets, again and again, what is wrong with the pods that the operation waits for.
+	Trouble(v1alpha1.Diagnosis)
+}
+
+// Follow waits for the end of a change. It outlasts broken watches and restarts of the operator.
+// Its error may be a *FailedError, ErrSuperseded or ErrNoOperator.
+func (c *Client) Follow(ctx context.Context, ticket *Ticket, observer Observer) (*Result, error) {
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	go func() { cancel(c.awaitOutage(ctx)) }()
 
-	f := &follower{client: c, ticket: ticket, observe: observe, giveUp: cancel, from: ticket.Instance.ResourceVersion}
+	f := &follower{client: c, ticket: ticket, observer: observer, giveUp: cancel, from: ticket.Instance.ResourceVersion}
 	defer f.endRetries()
-	for f.see(ticket.Instance, false); !f.verdict.done; {
+	f.see(ticket.Instance, false)
+	helpers.Go(func() { cancel(c.awaitOutage(ctx)) })
+	helpers.Go(func() { c.reportTroubles(ctx, f.last.Load, observer.Trouble) })
+	for !f.verdict.done {
 		err := f.watch(ctx)
 		if f.verdict.done {
 			break
@@ -68,31 +87,31 @@ func (c *Client) Follow(ctx context.Context, ticket *Ticket, observe func(*v1alp
 	if f.verdict.err != nil {
 		return nil, f.verdict.err
 	}
-	return &Result{Instance: f.last, Outcome: f.verdict.outcome}, nil
+	return &Result{Instance: f.last.Load(), Outcome: f.verdict.outcome, Gone: ticket.Removes()}, nil
 }
 
 type follower struct {
-	client  *Client
-	ticket  *Ticket
-	observe func(*v1alpha1.Instance)
-	giveUp  context.CancelCauseFunc
+	client   *Client
+	ticket   *Ticket
+	observer Observer
+	giveUp   context.CancelCauseFunc
 
 	// retryingSince is zero, and retryTimer nil, unless the operator is retrying.
 	retryingSince time.Time
 	retryTimer    *time.Timer
 	// from is the resourceVersion at which the next watch starts.
 	from    string
-	last    *v1alpha1.Instance
+	last    atomic.Pointer[v1alpha1.Instance]
 	verdict verdict
 }
 
 // see takes in a state of the Instance: its last, if it is gone.
 func (f *follower) see(inst *v1alpha1.Instance, gone bool) {
 	if inst.UID != f.ticket.Instance.UID {
-		inst, gone = f.last, true
+		inst, gone = f.last.Load(), true
 	}
-	f.last = typed(inst)
-	f.observe(inst)
+	f.last.Store(inst)
+	f.observer.Observe(inst)
 	f.verdict = judge(f.ticket.goal, f.ticket.Instance, inst, gone)
 	f.timeRetries(inst)
 }
@@ -125,8 +144,8 @@ func (f *follower) endRetries() {
 // watch goes on from the last state that was seen, until there is a verdict or the watch breaks.
 func (f *follower) watch(ctx context.Context) error {
 	watcher, err := f.client.hub.Watch(ctx, &v1alpha1.InstanceList{}, &ctrlclient.ListOptions{
-		Namespace:     f.last.Namespace,
-		FieldSelector: fields.OneTermEqualSelector("metadata.name", f.last.Name),
+		Namespace:     f.ticket.Instance.Namespace,
+		FieldSelector: fields.OneTermEqualSelector("metadata.name", f.ticket.Instance.Name),
 		Raw:           &metav1.ListOptions{ResourceVersion: f.from},
 	})
 	if err != nil {
@@ -139,7 +158,7 @@ func (f *follower) watch(ctx context.Context) error {
 			return nil
 		}
 		f.from = inst.ResourceVersion
-		if f.see(inst, event.Type == watch.Deleted); f.verdict.done {
+		if f.see(typed(inst), event.Type == watch.Deleted); f.verdict.done {
 			return nil
 		}
 	}
@@ -149,13 +168,13 @@ func (f *follower) watch(ctx context.Context) error {
 // reread catches up after a broken watch. Errors are left to awaitOutage, which sees them too.
 func (f *follower) reread(ctx context.Context) {
 	list := &v1alpha1.InstanceList{}
-	err := f.client.hub.List(ctx, list, ctrlclient.InNamespace(f.last.Namespace), ctrlclient.MatchingFields{"metadata.name": f.last.Name})
+	err := f.client.hub.List(ctx, list, ctrlclient.InNamespace(f.ticket.Instance.Namespace), ctrlclient.MatchingFields{"metadata.name": f.ticket.Instance.Name})
 	switch {
 	case err == nil && len(list.Items) > 0:
 		// The Instance's own version may be too old to watch from.
 		f.from = list.ResourceVersion
-		f.see(&list.Items[0], false)
+		f.see(typed(&list.Items[0]), false)
 	case err == nil, apierrors.IsNotFound(err):
-		f.see(f.last, true)
+		f.see(f.last.Load(), true)
 	}
 }

@@ -14,12 +14,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/health"
-	"github.com/davit-io/davit/internal/kube/manifest"
 	"github.com/davit-io/davit/internal/kube/redact"
 )
 
@@ -82,8 +79,8 @@ func (c *Client) Logs(ctx context.Context, key Key, options LogOptions, emit fun
 	}
 }
 
-// loggedOperation is the running operation, or else the last.
-func loggedOperation(inst *v1alpha1.Instance) *v1alpha1.Operation {
+// latestOperation is the running operation, or else the last.
+func latestOperation(inst *v1alpha1.Instance) *v1alpha1.Operation {
 	return cmp.Or(inst.Status.Operation, inst.Status.LastOperation, &v1alpha1.Operation{})
 }
 
@@ -92,7 +89,7 @@ func (o LogOptions) wants(hook v1alpha1.HookRun) bool {
 }
 
 func checkHook(inst *v1alpha1.Instance, options LogOptions) error {
-	hooks := loggedOperation(inst).Hooks
+	hooks := latestOperation(inst).Hooks
 	if options.Hook == "" || slices.ContainsFunc(hooks, options.wants) || options.Follow && inst.Status.Operation != nil {
 		return nil
 	}
@@ -109,9 +106,9 @@ type logReader struct {
 	// seen has the hook runs and the containers whose lines have been shown.
 	seen    map[string]bool
 	streams sync.WaitGroup
-	// masker knows the Secrets of the revision masked.
+	// masker knows the Secrets of the state that masked names.
 	masker *redact.Masker
-	masked int
+	masked string
 
 	mu   sync.Mutex
 	emit func(LogLine)
@@ -124,8 +121,11 @@ func (r *logReader) send(line LogLine) {
 }
 
 func (r *logReader) scan(ctx context.Context, inst *v1alpha1.Instance) error {
-	op := loggedOperation(inst)
-	r.learnSecrets(ctx, inst, max(op.Revision, inst.Status.Revision))
+	op := latestOperation(inst)
+	// An operation is in the journal before its record is stored.
+	if state := fmt.Sprint(liveRevisions(inst), op.Phase); state != r.masked {
+		r.masker, r.masked = r.client.masker(ctx, inst), state
+	}
 	for _, hook := range op.Hooks {
 		if err := r.scanHook(ctx, op, hook); err != nil {
 			return err
@@ -140,29 +140,6 @@ func (r *logReader) scan(ctx context.Context, inst *v1alpha1.Instance) error {
 		}
 	}
 	return nil
-}
-
-// learnSecrets does what it can: a user who may not read the record cannot be shown it by accident either.
-func (r *logReader) learnSecrets(ctx context.Context, inst *v1alpha1.Instance, revision int) {
-	if revision == r.masked {
-		return
-	}
-	stored, err := r.client.records(inst).Get(ctx, revision)
-	if err != nil {
-		return
-	}
-	texts := []string{stored.Manifest}
-	for _, hook := range stored.Hooks {
-		texts = append(texts, hook.Manifest)
-	}
-	var objects []*unstructured.Unstructured
-	for _, text := range texts {
-		docs, _ := manifest.Parse("", text) // it was parsed before it was stored
-		for _, doc := range docs {
-			objects = append(objects, doc.Unstructured)
-		}
-	}
-	r.masker, r.masked = redact.New(objects...), revision
 }
 
 func (r *logReader) scanHook(ctx context.Context, op *v1alpha1.Operation, hook v1alpha1.HookRun) error {
@@ -190,11 +167,7 @@ func (r *logReader) scanHook(ctx context.Context, op *v1alpha1.Operation, hook v
 
 // scanPods reads each container of an object that has started since the last scan, and reports whether any has started.
 func (r *logReader) scanPods(ctx context.Context, ref v1alpha1.ObjectRef) (bool, error) {
-	obj := &unstructured.Unstructured{}
-	obj.SetGroupVersionKind(kube.GroupKind(ref).WithVersion("v1"))
-	obj.SetNamespace(ref.Namespace)
-	obj.SetName(ref.Name)
-	pods, err := health.Pods(ctx, r.client.cluster.Clientset, obj)
+	pods, err := health.Pods(ctx, r.client.cluster.Clientset, workloadNamed(ref))
 	if err != nil && !apierrors.IsNotFound(err) {
 		return false, err
 	}

@@ -117,8 +117,8 @@ func (p *Plan) Check() error {
 // Objection is what in the Instance's own state would make Submit refuse, or nil.
 func (p *Plan) Objection() error { return p.draft.objection }
 
-// Key names the Instance.
-func (p *Plan) Key() Key { return p.key }
+// Instance is the Instance as it would be. It must not be altered.
+func (p *Plan) Instance() *v1alpha1.Instance { return p.draft.Instance }
 
 // Submit checks the plan and makes the change. If the spec stays as it is, it writes nothing.
 // Its error may be ErrNoOperator, or a *FailedError for inputs that would be refused or have failed before.

@@ -27,8 +27,12 @@ func Error(w io.Writer, err error) {
 func evidence(cause v1alpha1.Cause, advice string) []string {
 	var lines []string
 	for _, object := range cause.Objects {
-		// An object that the message has said everything about needs no block of its own.
-		if block := diagnosis(object); len(block) > 1 || !strings.Contains(cause.Message, object.Message) || !strings.Contains(cause.Message, object.String()) {
+		// What the message has said of an object is not said again.
+		told := strings.Contains(cause.Message, object.String()) && strings.Contains(cause.Message, object.Message)
+		if told {
+			object.Message = ""
+		}
+		if block := diagnosis(object); len(block) > 1 || !told {
 			lines = slices.Concat(lines, []string{""}, block)
 		}
 	}
@@ -40,14 +44,8 @@ func evidence(cause v1alpha1.Cause, advice string) []string {
 
 func diagnosis(d v1alpha1.Diagnosis) []string {
 	lines := []string{"  " + explained(strong.Render(oneLine(d.String())), oneLine(d.Message))}
-	if d.Pod != "" {
-		pod := "Pod " + d.Pod
-		if d.Container != "" {
-			pod += ", container " + d.Container
-		}
-		lines = append(lines, "    "+oneLine(explained(pod, d.Reason)))
-	} else if d.Reason != "" {
-		lines = append(lines, "    "+oneLine(d.Reason))
+	if fault := podFault(d); fault != "" {
+		lines = append(lines, "    "+oneLine(fault))
 	}
 	if len(d.Events) > 0 {
 		lines = slices.Concat(lines, []string{"    Events:"}, indent("      ", d.Events...))
@@ -56,4 +54,14 @@ func diagnosis(d v1alpha1.Diagnosis) []string {
 		lines = slices.Concat(lines, []string{"    Last log lines:"}, indent("      | ", d.Logs...))
 	}
 	return lines
+}
+
+func podFault(d v1alpha1.Diagnosis) string {
+	switch {
+	case d.Pod == "":
+		return d.Reason
+	case d.Container == "":
+		return explained("Pod "+d.Pod, d.Reason)
+	}
+	return explained("Pod "+d.Pod+", container "+d.Container, d.Reason)
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
@@ -54,6 +55,17 @@ func (n *narrator) observe(inst *v1alpha1.Instance) []step {
 		}
 	}
 	return news
+}
+
+// trouble returns a remark, unless the operation has had one of the same kind about the object.
+func (n *narrator) trouble(d v1alpha1.Diagnosis) []step {
+	kind, _, _ := strings.Cut(d.Reason, ":")
+	s := step{id: n.openIn + " " + d.String() + " " + kind, state: remark, text: explained(d.String(), podFault(d))}
+	if _, told := n.told[s.id]; told || n.openIn == "" {
+		return nil
+	}
+	n.told[s.id] = s
+	return []step{s}
 }
 
 // closed ends the open steps that an operation lists no more.

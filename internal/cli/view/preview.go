@@ -12,9 +12,9 @@ import (
 )
 
 // Preview prints what an operation would do: its hooks, then each object that changes.
-func Preview(w io.Writer, key client.Key, preview *release.Preview) {
+func Preview(w io.Writer, inst *v1alpha1.Instance, preview *release.Preview) {
 	w = styled(w)
-	write(w, strong.Render(oneLine(previewTitle(key, preview))), "")
+	write(w, strong.Render(oneLine(previewTitle(inst, preview))), "")
 	if len(preview.Hooks) > 0 {
 		var rows [][]string
 		for _, hook := range preview.Hooks {
@@ -28,15 +28,15 @@ func Preview(w io.Writer, key client.Key, preview *release.Preview) {
 	diff.Print(w, preview.Changes)
 }
 
-func previewTitle(key client.Key, p *release.Preview) string {
-	revision := revisionOf(p.Revision, p.Chart)
+func previewTitle(inst *v1alpha1.Instance, p *release.Preview) string {
+	key, revision := client.KeyOf(inst), revisionOf(p.Revision, p.Chart)
 	switch p.Action {
 	case v1alpha1.ActionInstall:
 		return fmt.Sprintf("Would install %s as %s.", key, revision)
 	case v1alpha1.ActionUpgrade:
 		return fmt.Sprintf("Would upgrade %s to %s.", key, revision)
 	case v1alpha1.ActionRollback:
-		return fmt.Sprintf("Would roll back %s, as %s.", key, revision)
+		return fmt.Sprintf("Would roll back %s to revision %d, as %s.", key, inst.Spec.RollbackTo, revision)
 	case v1alpha1.ActionAdopt:
 		return fmt.Sprintf("Would adopt %s at %s.", key, revision)
 	case v1alpha1.ActionUninstall:

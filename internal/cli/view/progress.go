@@ -86,6 +86,13 @@ func (p *Progress) Observe(inst *v1alpha1.Instance) {
 	p.show(p.narrator.observe(inst))
 }
 
+// Trouble shows what is wrong with an object's pods, once for each kind of fault.
+func (p *Progress) Trouble(d v1alpha1.Diagnosis) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.show(p.narrator.trouble(d))
+}
+
 // Close leaves the steps that have ended on the screen. It may be called again.
 func (p *Progress) Close() {
 	p.stop()

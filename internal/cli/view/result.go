@@ -15,6 +15,8 @@ func resultLine(result *client.Result) string {
 	inst, outcome := result.Instance, result.Outcome
 	key, deployed := client.KeyOf(inst), revisionOf(inst.Status.Revision, inst.Status.Chart)
 	switch {
+	case result.Gone:
+		return fmt.Sprintf("Uninstalled %s.", key)
 	case outcome == nil && inst.Spec.Suspend:
 		return fmt.Sprintf("%s is suspended.", key)
 	case outcome == nil:

@@ -14,12 +14,13 @@ import (
 	"github.com/davit-io/davit/internal/client"
 )
 
-// Status prints an Instance: what is deployed, its latest operation, and why it has failed if it has.
-func Status(w io.Writer, inst *v1alpha1.Instance, now time.Time) {
+// Status prints an Instance: what is deployed, its latest operation with its troubles, and why it has failed if it has.
+func Status(w io.Writer, inst *v1alpha1.Instance, troubles []v1alpha1.Diagnosis, now time.Time) {
 	lines := columns("", facts(inst, now))
 	if op := cmp.Or(inst.Status.Operation, inst.Status.LastOperation); op != nil {
 		lines = slices.Concat(lines, []string{""}, operationBlock(inst, op, now))
 	}
+	lines = append(lines, evidence(v1alpha1.Cause{Objects: troubles}, "")...)
 	if failure := client.FailureOf(inst); failure != nil {
 		lines = slices.Concat(lines, []string{""}, indent("", capitalized(failure.Error())), evidence(failure.Cause, failure.Advice))
 	}

@@ -110,6 +110,13 @@ func hookStep(run v1alpha1.HookRun) step {
 	return s
 }
 
+// endOfWait says what it means, in each phase, that an object is no longer waited for.
+var endOfWait = map[v1alpha1.Phase]string{
+	v1alpha1.PhasePreparing: " is ready",
+	v1alpha1.PhaseWaiting:   " is ready",
+	v1alpha1.PhaseDeleting:  " is gone",
+}
+
 // objectSteps is the part of an operation between its hooks.
 func objectSteps(inst *v1alpha1.Instance, op *v1alpha1.Operation) []step {
 	var steps []step
@@ -129,10 +136,8 @@ func objectSteps(inst *v1alpha1.Instance, op *v1alpha1.Operation) []step {
 	}
 	for _, object := range op.Waiting {
 		s := step{id: string(op.Phase) + " " + object.String(), state: underWay, text: explained("Waiting for "+object.String(), object.Message)}
-		if op.Phase == v1alpha1.PhaseWaiting {
-			s.afterwards = object.String() + " is ready"
-		} else if op.Phase == v1alpha1.PhaseDeleting {
-			s.afterwards = object.String() + " is gone"
+		if end, ok := endOfWait[op.Phase]; ok {
+			s.afterwards = object.String() + end
 		}
 		steps = append(steps, s)
 	}

@@ -1,0 +1,12 @@
+replicas: 1
+greeting: hello
+password: first-password
+selector: app
+extra: false
+keep: false
+# Annotations that steer the simulated pods.
+pod: {}
+# The events at which the Job runs, and its pod's annotations.
+hook: ""
+hookPod: {}
+testPod: {}
