@@ -65,7 +65,7 @@ func (d *disownCommand) run(cmd *cobra.Command, h hub, args []string) error {
 		}
 		disowned = append(disowned, removal{Name: key.Name, Namespace: key.Namespace})
 	}
-	return d.change.output.print(cmd.OutOrStdout(), disowned, func() {
+	return d.change.output.write(cmd.OutOrStdout(), disowned, func() {
 		if len(disowned) == 0 {
 			view.Say(cmd.ErrOrStderr(), "There are no Instances to disown.")
 		}

@@ -23,7 +23,7 @@ func newHistoryCommand(g *globals) *cobra.Command {
 			if history.Partial {
 				view.Warn(cmd.ErrOrStderr(), "you may not read Helm's records, so revisions that other tools made are missing")
 			}
-			return output.print(cmd.OutOrStdout(), history.Revisions, func() { view.History(cmd.OutOrStdout(), history.Revisions) })
+			return output.write(cmd.OutOrStdout(), history.Revisions, func() { view.History(cmd.OutOrStdout(), history.Revisions) })
 		}),
 	}
 	output.addFlag(cmd)

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
 
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
@@ -36,6 +38,8 @@ func (g *globals) onHub(run func(cmd *cobra.Command, h hub, args []string) error
 			return err
 		}
 		defer h.Close()
+		// What client-go would log beside an error is in the command's one message.
+		cmd.SetContext(klog.NewContext(cmd.Context(), logr.Discard()))
 		return run(cmd, h, args)
 	}
 }

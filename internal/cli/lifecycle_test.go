@@ -254,6 +254,9 @@ func TestAdoptAndDisown(t *testing.T) {
 		wantText(t, u.fails("upgrade", "web", "--set", "a=b"), "name the chart")
 	})
 
+	if u.instance("web").Spec.StoredValues == "" {
+		t.Error("a chart that is added to the spec would be rendered without the release's values")
+	}
 	u.ok("upgrade", "web", appChart, "--reuse-values", "--set", "replicas=2")
 	u.wantGreeting("web", "hi")
 	u.helm("rollback", "web", "1")

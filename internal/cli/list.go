@@ -32,7 +32,7 @@ func newListCommand(g *globals) *cobra.Command {
 				summaries[i] = client.Summarize(&instances[i])
 			}
 			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.print(cmd.OutOrStdout(), summaries, func() {
+			return output.write(cmd.OutOrStdout(), summaries, func() {
 				switch {
 				case short:
 					for _, s := range summaries {

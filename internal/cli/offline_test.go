@@ -39,7 +39,7 @@ func TestVersionAndCompletionScripts(t *testing.T) {
 }
 
 func TestSettingFlags(t *testing.T) {
-	minutes := func(n time.Duration) *metav1.Duration { return &metav1.Duration{Duration: n * time.Minute} }
+	minutes := func(n int) *metav1.Duration { return &metav1.Duration{Duration: time.Duration(n) * time.Minute} }
 	tests := map[string]struct {
 		args []string
 		want client.Settings

@@ -24,8 +24,8 @@ func (f *format) addFlag(cmd *cobra.Command) {
 	addChoice(cmd, f, "output", "o", "format of the result", formatText, formatJSON, formatYAML)
 }
 
-// print writes value for programs, or calls text for people.
-func (f *format) print(w io.Writer, value any, text func()) error {
+// write prints value for programs, or calls text for people.
+func (f *format) write(w io.Writer, value any, text func()) error {
 	switch *f {
 	case formatJSON:
 		encoder := json.NewEncoder(w)

@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/internal/content/remote/remotetest"
-	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
 )
 
 func (u *user) wantVersion(name, want string) {
@@ -106,9 +105,6 @@ func TestARepositoryWithAClientCertificate(t *testing.T) {
 
 	u.typing(fmt.Sprintf(`{"apiVersion": "davit.io/v1alpha1", "kind": "Bundle", "metadata": {"name": "web"},
 		"spec": {"chart": {"url": %q, "name": "web", "version": "1.0.0", "secretName": "mine"}}}`, repository.URL())).kubectl("create", "-f", "-")
-	sandboxtest.Eventually(t, "the Bundle", func() (bool, error) {
-		return u.kubectl("get", "bundle", "web", "-o", "jsonpath={.status.chart.version}") == "1.0.0", nil
-	})
 	u.ok("install", "shared", "--bundle", "web")
 	u.wantVersion("shared", "1.0.0")
 }

@@ -32,7 +32,7 @@ and the cause of a failure. With -o json or yaml, print the Instance.`,
 				}
 			}
 			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.print(cmd.OutOrStdout(), printable(inst), func() {
+			return output.write(cmd.OutOrStdout(), printable(inst), func() {
 				view.Status(cmd.OutOrStdout(), inst, h.Troubles(cmd.Context(), inst), time.Now())
 				view.Notes(cmd.OutOrStdout(), notes)
 			})

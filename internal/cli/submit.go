@@ -48,7 +48,7 @@ func (s *submission) run(cmd *cobra.Command, h hub, makePlan planner) error {
 	if result == nil {
 		return s.printSubmitted(cmd, ticket)
 	}
-	return s.output.print(cmd.OutOrStdout(), printable(result.Instance), func() {
+	return s.output.write(cmd.OutOrStdout(), printable(result.Instance), func() {
 		view.Result(cmd.OutOrStdout(), result)
 		s.printNotes(cmd, h, result)
 	})
@@ -81,7 +81,7 @@ func (s *submission) submit(cmd *cobra.Command, h hub, makePlan planner) (*clien
 }
 
 func (s *submission) printSubmitted(cmd *cobra.Command, ticket *client.Ticket) error {
-	return s.output.print(cmd.OutOrStdout(), printable(ticket.Instance), func() {
+	return s.output.write(cmd.OutOrStdout(), printable(ticket.Instance), func() {
 		what := "Submitted the change of %s: see %s."
 		if !ticket.Changed {
 			what = "%s has this spec already: see %s."
@@ -122,5 +122,5 @@ func printPreview(cmd *cobra.Command, output format, makePlan planner) (*release
 	if objection := plan.Objection(); objection != nil {
 		preview.Warnings = append(preview.Warnings, "this would be refused: "+objection.Error())
 	}
-	return preview, output.print(cmd.OutOrStdout(), preview, func() { view.Preview(cmd.OutOrStdout(), plan.Instance(), preview) })
+	return preview, output.write(cmd.OutOrStdout(), preview, func() { view.Preview(cmd.OutOrStdout(), plan.Instance(), preview) })
 }

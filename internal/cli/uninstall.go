@@ -65,7 +65,7 @@ func (u *uninstallCommand) run(cmd *cobra.Command, h hub, args []string) error {
 		err = u.follow(cmd, h, makePlan, verb)
 	}
 	if u.ignoreNotFound && errors.Is(err, client.ErrNotFound) {
-		return u.change.output.print(cmd.OutOrStdout(), removal{Name: key.Name, Namespace: key.Namespace}, func() {
+		return u.change.output.write(cmd.OutOrStdout(), removal{Name: key.Name, Namespace: key.Namespace}, func() {
 			view.Say(cmd.OutOrStdout(), "%s is not installed.", key)
 		})
 	}
@@ -78,7 +78,7 @@ func (u *uninstallCommand) follow(cmd *cobra.Command, h hub, makePlan planner, v
 		return err
 	}
 	key, remains := client.KeyOf(ticket.Instance), h.Remains(cmd.Context(), ticket, result)
-	return u.change.output.print(cmd.OutOrStdout(), removal{key.Name, key.Namespace, remains}, func() {
+	return u.change.output.write(cmd.OutOrStdout(), removal{key.Name, key.Namespace, remains}, func() {
 		view.Say(cmd.OutOrStdout(), "%s %s.", verb, key)
 		view.Remains(cmd.OutOrStdout(), remains)
 	})

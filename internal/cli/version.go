@@ -48,7 +48,7 @@ func newVersionCommand() *cobra.Command {
 		ValidArgsFunction: positions(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			v := buildVersion()
-			return output.print(cmd.OutOrStdout(), v, func() {
+			return output.write(cmd.OutOrStdout(), v, func() {
 				view.Say(cmd.OutOrStdout(), "davit %s, with Helm's SDK %s, built by %s for %s", v.Version, cmp.Or(v.Helm, "v4"), v.Go, v.Platform)
 			})
 		},

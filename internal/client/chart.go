@@ -14,7 +14,6 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/content/archive"
 	"github.com/davit-io/davit/internal/content/remote"
-	"github.com/davit-io/davit/internal/kube"
 )
 
 // A Chart says which chart to use. At most one field is set; with none, the Instance keeps its chart.
@@ -86,23 +85,6 @@ func (c *Client) loadChart(ctx context.Context, key Key, chart Chart, current *v
 		return c.loadBundle(ctx, Key{Namespace: key.Namespace, Name: chart.Bundle})
 	}
 	return loadedChart{}, nil
-}
-
-func (c *Client) loadBundle(ctx context.Context, key Key) (loadedChart, error) {
-	bundle := &v1alpha1.Bundle{}
-	switch err := c.hub.Get(ctx, key, bundle); {
-	case kube.IsNotServed(err):
-		return loadedChart{}, errNoCRDs
-	case apierrors.IsNotFound(err):
-		return loadedChart{}, fmt.Errorf("the Bundle %s does not exist", key)
-	case err != nil:
-		return loadedChart{}, fmt.Errorf("reading Bundle %s: %w", key, err)
-	}
-	loaded := loadedChart{bundle: key.Name}
-	if pin := bundle.Status.Chart; pin != nil {
-		loaded.blob.Digest = pin.Content
-	}
-	return loaded, nil
 }
 
 // pull downloads a chart, and gives the source that names those very bytes.

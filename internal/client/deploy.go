@@ -165,10 +165,6 @@ func (d *deployment) setInputs(ctx context.Context, next *draft, current *v1alph
 	if err := d.setChart(&next.Spec, base, specChart(next.Instance)); err != nil {
 		return err
 	}
-	if next.Spec.Chart == nil && next.Spec.Bundle == "" {
-		// Values with no chart would be inputs that cannot be rendered. They stay in Helm's record.
-		return nil
-	}
 	next.values, next.Spec.RollbackTo = set.writeTo(&next.Spec), 0
 	return nil
 }

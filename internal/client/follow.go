@@ -54,6 +54,8 @@ type Observer interface {
 	Observe(*v1alpha1.Instance)
 	// Trouble gets, again and again, what is wrong with the pods that the operation waits for.
 	Trouble(v1alpha1.Diagnosis)
+	// Remark gets a sentence on why nothing happens.
+	Remark(string)
 }
 
 // Follow waits for the end of a change. It outlasts broken watches and restarts of the operator.
@@ -67,7 +69,7 @@ func (c *Client) Follow(ctx context.Context, ticket *Ticket, observer Observer) 
 	f := &follower{client: c, ticket: ticket, observer: observer, giveUp: cancel, from: ticket.Instance.ResourceVersion}
 	defer f.endRetries()
 	f.see(ticket.Instance, false)
-	helpers.Go(func() { cancel(c.awaitOutage(ctx)) })
+	helpers.Go(func() { cancel(c.keepVigil(ctx, f.last.Load, observer.Remark)) })
 	helpers.Go(func() { c.reportTroubles(ctx, f.last.Load, observer.Trouble) })
 	for !f.verdict.done {
 		err := f.watch(ctx)
@@ -165,7 +167,7 @@ func (f *follower) watch(ctx context.Context) error {
 	return nil
 }
 
-// reread catches up after a broken watch. Errors are left to awaitOutage, which sees them too.
+// reread catches up after a broken watch. Errors are left to keepVigil, which sees them too.
 func (f *follower) reread(ctx context.Context) {
 	list := &v1alpha1.InstanceList{}
 	err := f.client.hub.List(ctx, list, ctrlclient.InNamespace(f.ticket.Instance.Namespace), ctrlclient.MatchingFields{"metadata.name": f.ticket.Instance.Name})

@@ -28,9 +28,11 @@ type patience struct {
 	renewal time.Duration
 	// outage is how long a Lease may stay dead under an operation that is followed, and poll how often it is read.
 	outage, poll time.Duration
+	// neglect is how long a live operator may leave a change unread. It has room for a pull and a render.
+	neglect time.Duration
 }
 
-var defaultPatience = patience{renewal: 4 * time.Second, outage: 30 * time.Second, poll: 3 * time.Second}
+var defaultPatience = patience{renewal: 4 * time.Second, outage: 30 * time.Second, poll: 3 * time.Second, neglect: 5 * time.Minute}
 
 // A pulse is what a Lease says about its holder. It is zero if there is none.
 type pulse struct {
@@ -80,32 +82,4 @@ func (c *Client) CheckOperator(ctx context.Context) error {
 		return noOperator(fmt.Sprintf("the last one stopped renewing its Lease %s ago", time.Since(first.renewed).Round(time.Second)))
 	}
 	return err
-}
-
-// awaitOutage returns once the Lease has stayed dead for too long, or ctx ends. It goes by
-// the renewals that it sees, and not by the times in them, which are from another clock.
-func (c *Client) awaitOutage(ctx context.Context) error {
-	var last pulse
-	expires := time.Now()
-	return wait.PollUntilContextCancel(ctx, c.patience.poll, false, func(ctx context.Context) (bool, error) {
-		now, err := c.readPulse(ctx)
-		switch {
-		case apierrors.IsForbidden(err):
-			expires = time.Now()
-		case now.renews(last):
-			last, expires = now, time.Now().Add(now.lasts)
-		case err == nil && !now.held() && last.held():
-			last, expires = now, time.Now()
-		}
-		if time.Since(expires) < c.patience.outage {
-			return false, nil
-		}
-		if unreachable, ok := errors.AsType[*UnreachableError](err); ok {
-			return false, fmt.Errorf("stopped watching, but the operation is not cancelled: %s", unreachable.Error())
-		}
-		if err != nil {
-			return false, fmt.Errorf("stopped watching, but the operation is not cancelled: %w", err)
-		}
-		return false, noOperator(fmt.Sprintf("its Lease has been dead for %s. The operation resumes where it was when an operator runs", c.patience.outage))
-	})
 }
