@@ -66,10 +66,9 @@ func TestARegistryWithAPasswordAndACA(t *testing.T) {
 	u.ok("rollback", "web", "1")
 	u.wantVersion("web", "1.1.0")
 
-	u.ok("uninstall", "web")
-	secret, err := u.cluster.CoreV1().Secrets(u.namespace).Get(t.Context(), "davit.credentials.web", metav1.GetOptions{})
-	if err == nil && (len(secret.OwnerReferences) != 1 || secret.OwnerReferences[0].Name != "web") {
-		t.Errorf("nothing will collect the credentials: their owners are %v", secret.OwnerReferences)
+	owner := u.kubectl("get", "secret", "davit.credentials.web", "-o", "jsonpath={.metadata.ownerReferences[*].uid}")
+	if want := string(u.instance("web").UID); owner != want {
+		t.Errorf("the credentials belong to %q, so they would not go with the Instance %s", owner, want)
 	}
 }
 
