@@ -119,11 +119,11 @@ func (v *releaseView) read() {
 	}
 }
 
-// live reads the known objects that exist.
+// live reads the known objects that exist, but for Jobs with a TTL, which come and go with the clock.
 func (v *releaseView) live() map[string]flatFields {
 	objects := map[string]flatFields{}
 	for id, doc := range v.known {
-		if doc.object.GetName() == "" {
+		if _, expires := doc.fields["/spec/ttlSecondsAfterFinished"]; expires || doc.object.GetName() == "" {
 			continue
 		}
 		live, key := &unstructured.Unstructured{}, client.ObjectKeyFromObject(&doc.object)

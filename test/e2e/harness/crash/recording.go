@@ -3,13 +3,11 @@ package crash
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"sync"
 	"testing"
 )
-
-// rounds is how often a cut is tried whose write did not occur.
-const rounds = 3
 
 // A Recording is what undisturbed runs of a life did.
 type Recording struct {
@@ -18,6 +16,8 @@ type Recording struct {
 	Outcomes []Outcome
 	// Writes has, for each step, every write that any of the runs made.
 	Writes [][]Write
+	// certain has, for each step, the writes that do not depend on timing, as far as several runs can tell.
+	certain [][]Write
 }
 
 // Record runs the life undisturbed, several times at once. The runs must have the same outcomes.
@@ -29,11 +29,15 @@ func (l *Life) Record(t *testing.T, runs int) *Recording {
 		t.Fatal("there is no undisturbed run to compare with")
 	}
 	first := recordings[0]
+	if runs == 1 {
+		first.certain = make([][]Write, len(l.Steps))
+	}
 	for _, other := range recordings[1:] {
 		for i, step := range l.Steps {
 			if diff := first.Outcomes[i].Diff(other.Outcomes[i]); diff != "" {
 				t.Fatalf("two undisturbed runs disagree after %s: %s", step.Name, diff)
 			}
+			first.certain[i] = slices.DeleteFunc(first.certain[i], func(w Write) bool { return !slices.Contains(other.certain[i], w) })
 			for _, write := range other.Writes[i] {
 				if !slices.Contains(first.Writes[i], write) {
 					first.Writes[i] = append(first.Writes[i], write)
@@ -51,14 +55,20 @@ func (l *Life) record(t *testing.T) *Recording {
 		run.proxy.Reset()
 		step.Submit(run.Env)
 		recording.Outcomes = append(recording.Outcomes, run.Finish(step))
-		var writes []Write
+		var writes, certain []Write
 		namer := run.newNamer()
 		for _, request := range run.proxy.Requests() {
-			if write := namer.name(request); write != (Write{}) {
-				writes = append(writes, write)
+			write := namer.name(request)
+			if write == (Write{}) {
+				continue
+			}
+			writes = append(writes, write)
+			// A refused write has lost a race.
+			if write.Request != statusWrite && request.Status < http.StatusBadRequest {
+				certain = append(certain, write)
 			}
 		}
-		recording.Writes = append(recording.Writes, writes)
+		recording.Writes, recording.certain = append(recording.Writes, writes), append(recording.certain, certain)
 	}
 	return recording
 }
@@ -92,7 +102,8 @@ func (r *Recording) Sample(n int, seed uint64) Plan {
 }
 
 // Replay makes the planned cuts. A run fails if it differs from the recording after any step.
-func (r *Recording) Replay(t *testing.T, plan Plan) {
+// A cut whose write did not occur is tried again, for up to this many rounds in all.
+func (r *Recording) Replay(t *testing.T, plan Plan, rounds int) {
 	t.Helper()
 	left := plan
 	for round := 1; round <= rounds && left.runs() > 0 && !t.Failed(); round++ {
@@ -103,11 +114,13 @@ func (r *Recording) Replay(t *testing.T, plan Plan) {
 	}
 	for i, step := range r.life.Steps {
 		t.Logf("%s has %d writes: made %d of %d planned cuts", step.Name, len(r.Writes[i]), len(plan[i])-len(left[i]), len(plan[i]))
+		if len(plan[i]) > 0 && len(left[i]) == len(plan[i]) {
+			t.Errorf("%s was never cut", step.Name)
+		}
 		for _, missed := range left[i] {
-			// Only a status write may depend on timing.
-			report := t.Errorf
-			if missed.Write.Request == statusWrite {
-				report = t.Logf
+			report := t.Logf
+			if slices.Contains(r.certain[i], missed.Write) {
+				report = t.Errorf
 			}
 			report("%s: no run reached %s", step.Name, missed)
 		}
