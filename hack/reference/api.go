@@ -57,8 +57,7 @@ func (g *group) addTo(p *page) {
 	}
 	p.add("## " + g.parser.GroupVersions[g.pkg].String())
 	p.add("Kinds: " + strings.Join(kinds, ", ") + ".")
-	// Describing a type reaches more of them.
-	for next := 0; next < len(g.reached); next++ {
+	for next := 0; next < len(g.reached); next++ { //nolint:intrange // Describing a type reaches more of them.
 		g.addType(p, g.reached[next])
 	}
 }
