@@ -71,13 +71,13 @@ func (h *rehearsal) compare(ctx context.Context, obj manifest.Object) (diff.Chan
 	}
 	live, after, note := h.plan.live[obj.ObjectRef], result.after, ""
 	before := live
-	if after == nil {
-		// Without the server's answer, only like can be compared with like.
+	if after == nil || live == nil {
+		// A dry run makes up a new object's addresses. And without the server's answer, only like can be compared with like.
 		after = h.writers(obj.ObjectRef).Desired(obj, live)
 		if old, ok := h.deployedObject(obj.ObjectRef); ok && live != nil {
 			before = h.writers(obj.ObjectRef).Desired(old, live)
 		}
-		if result.refusal == nil && !result.recreate {
+		if result == (trial{}) {
 			note = "the server cannot check it yet"
 		}
 	}
