@@ -48,7 +48,7 @@ linters:
       forbid:
         - pattern: ^time\.Sleep$
           msg: wait for a condition, or requeue
-        - pattern: ^(fmt\.Print(|f|ln)|println)$
+        - pattern: ^(fmt\.Print(|f|ln)|print|println)$
           msg: write to the command's own streams
     gocognit:
       min-complexity: 30

@@ -7,7 +7,7 @@ export PATH := $(TOOLS)/test/bin:$(PATH)
 GO_TEST := go test -vet=off -count=1
 CRDS := internal/operator/crds
 
-.PHONY: help build test crash samples bench lint generate verify test-tools lint-tools
+.PHONY: help build test crash samples corners bench lint generate verify test-tools lint-tools
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
@@ -23,6 +23,9 @@ crash: test-tools ## Cut the operator off at each of its writes (long)
 
 samples: test-tools ## Take the charts in ../shared/samples through their life (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Samples
+
+corners: test-tools ## Run every other end-to-end test, the long ones included
+	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -skip 'Crash|Samples'
 
 bench: test-tools build ## Time an install against Helm's
 	go run ./bench -davit bin/davit $(BENCHFLAGS)
