@@ -79,6 +79,7 @@ func flatten(object map[string]any, namespace string) flatFields {
 			for i, item := range value {
 				walk(fmt.Sprint(path, "/", i), item)
 			}
+		case nil: // sets nothing
 		case string:
 			fields[path] = strings.ReplaceAll(value, namespace, "NAMESPACE")
 		default:

@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
@@ -34,6 +35,10 @@ var samplePodAnnotations = map[string]string{
 	"wordpress":             "podAnnotations",
 }
 
+// sampleWebhookOff has the samples that cannot be upgraded unless their own admission webhook answers,
+// which none does in the sandbox, and the value that leaves the webhook out.
+var sampleWebhookOff = map[string]string{"tempo-distributed": "rollout_operator.webhooks.enabled=false"}
+
 func TestSamples(t *testing.T) {
 	dir := sandboxtest.Samples(t, "charts")
 	if all, _ := filepath.Glob(filepath.Join(dir, "*.tgz")); len(all) != len(samplePodAnnotations) {
@@ -45,7 +50,7 @@ func TestSamples(t *testing.T) {
 			t.Parallel()
 			turns <- struct{}{}
 			t.Cleanup(func() { <-turns })
-			judgeSample(t, sampleChart(t, dir, name))
+			judgeSample(t, sampleChart(t, dir, name), sampleWebhookOff[name])
 		})
 	}
 }
@@ -63,10 +68,17 @@ func sampleChart(t *testing.T, dir, name string) interopChart {
 	return chart
 }
 
-func judgeSample(t *testing.T, chart interopChart) {
+func judgeSample(t *testing.T, chart interopChart, webhookOff string) {
 	// The namespace has one name in both, since charts take checksums of text that holds it.
 	first, second := harness.NewCluster(t).NewEnvNamed(t, "judged"), harness.NewCluster(t).NewEnvNamed(t, "judged")
 	first.StartOperator()
+	if webhookOff != "" {
+		t.Run("davit fails as Helm fails", func(t *testing.T) {
+			chart.failsOnWebhook(t, "davit", first.With(t))
+			chart.failsOnWebhook(t, "helm", second.With(t))
+		})
+		chart.flags = append(chart.flags, "--set", webhookOff)
+	}
 	if !t.Run("davit does as Helm does", func(t *testing.T) { chart.compareLives(t, first.With(t), second.With(t)) }) {
 		return
 	}
@@ -75,4 +87,18 @@ func judgeSample(t *testing.T, chart interopChart) {
 	if t.Run("davit adopts server-side", func(t *testing.T) { chart.davitAdopts(t, second.With(t), true) }) {
 		t.Run("davit adopts client-side", func(t *testing.T) { chart.davitAdopts(t, second.With(t), false) })
 	}
+}
+
+func (c interopChart) failsOnWebhook(t *testing.T, program string, e *harness.Env) {
+	run := map[string]func(*harness.Env, ...string){"helm": runHelm, "davit": runDavit}[program]
+	view := newReleaseView(t, e)
+	run(e, c.command("install", "a")...)
+	view.expectMark("a")
+	// davit tries until the timeout, since the webhook's pod may yet come.
+	result := e.Try(program, append(c.command("upgrade", "b"), "--timeout=10s")...)
+	if result.Code != 1 || !strings.Contains(result.Stderr, "failed calling webhook") {
+		t.Errorf("%s upgrade: exit code %d, want 1 and the webhook's failure:\n%s", program, result.Code, result.Stderr)
+	}
+	run(e, "uninstall", interopRelease)
+	view.expectMark("")
 }
