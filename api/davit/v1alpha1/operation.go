@@ -35,6 +35,9 @@ type Operation struct {
 	// Automatic means that nobody asked for it, so it deletes no claim, Namespace, CRD or adopted object.
 	// +optional
 	Automatic bool `json:"automatic,omitempty"`
+	// Retried means that a retry request began it.
+	// +optional
+	Retried bool `json:"retried,omitempty"`
 	// RecordDigest is the salted digest of the stored manifest and hooks, checked whenever they are read back.
 	// +optional
 	RecordDigest string `json:"recordDigest,omitempty"`

@@ -868,6 +868,9 @@ spec:
                     description: RecordDigest is the salted digest of the stored manifest
                       and hooks, checked whenever they are read back.
                     type: string
+                  retried:
+                    description: Retried means that a retry request began it.
+                    type: boolean
                   revision:
                     description: Revision is the Helm revision that it makes, tests
                       or uninstalls.
@@ -1108,6 +1111,9 @@ spec:
                     description: RecordDigest is the salted digest of the stored manifest
                       and hooks, checked whenever they are read back.
                     type: string
+                  retried:
+                    description: Retried means that a retry request began it.
+                    type: boolean
                   revision:
                     description: Revision is the Helm revision that it makes, tests
                       or uninstalls.
