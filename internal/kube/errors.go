@@ -65,6 +65,14 @@ func IsImmutable(err error) bool {
 	return apierrors.IsInvalid(err) && says(err, immutablePhrases...)
 }
 
+// IsTaken reports whether a create failed for a name, an address or a quota that the object's predecessor may hold.
+func IsTaken(err error) bool {
+	if status, ok := statusOf(err); ok && apierrors.IsInvalid(err) && status.Details != nil && len(status.Details.Causes) > 0 {
+		return !slices.ContainsFunc(status.Details.Causes, func(cause metav1.StatusCause) bool { return !strings.Contains(cause.Message, "already allocated") })
+	}
+	return apierrors.IsAlreadyExists(err) || says(err, "exceeded quota")
+}
+
 // IsNamespaceMissing reports whether a create failed because its namespace does not exist.
 func IsNamespaceMissing(err error) bool {
 	status, ok := statusOf(err)

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -8,13 +9,14 @@ import (
 
 // Built-in kinds that davit treats specially.
 var (
-	Namespaces = builtIn("", "Namespace", "namespaces", false)
-	Secrets    = builtIn("", "Secret", "secrets", true)
-	Pods       = builtIn("", "Pod", "pods", true)
-	Claims     = builtIn("", "PersistentVolumeClaim", "persistentvolumeclaims", true)
-	Volumes    = builtIn("", "PersistentVolume", "persistentvolumes", false)
-	Jobs       = builtIn("batch", "Job", "jobs", true)
-	CRDs       = builtIn("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions", false)
+	Namespaces   = builtIn("", "Namespace", "namespaces", false)
+	Secrets      = builtIn("", "Secret", "secrets", true)
+	Pods         = builtIn("", "Pod", "pods", true)
+	Claims       = builtIn("", "PersistentVolumeClaim", "persistentvolumeclaims", true)
+	Volumes      = builtIn("", "PersistentVolume", "persistentvolumes", false)
+	Jobs         = builtIn("batch", "Job", "jobs", true)
+	StatefulSets = builtIn("apps", "StatefulSet", "statefulsets", true)
+	CRDs         = builtIn("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions", false)
 
 	apiServices = builtIn("apiregistration.k8s.io", "APIService", "apiservices", false)
 )
@@ -32,4 +34,10 @@ func (k Kind) Resource() schema.GroupVersionResource { return k.Address("", "", 
 // HoldsData reports whether deleting the object destroys more than the object itself.
 func HoldsData(ref v1alpha1.ObjectRef) bool {
 	return Claims.Has(ref) || Volumes.Has(ref) || Namespaces.Has(ref) || CRDs.Has(ref)
+}
+
+// OwnsClaims reports whether an object is a StatefulSet whose claims are deleted with it.
+func OwnsClaims(obj *unstructured.Unstructured) bool {
+	policy, _, _ := unstructured.NestedString(obj.Object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")
+	return policy == "Delete" && obj.GroupVersionKind().GroupKind() == StatefulSets.GroupKind
 }

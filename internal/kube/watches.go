@@ -117,10 +117,11 @@ func (w *Watches) start(key watchKey, kind Kind) *watch {
 		// The kind is gone, and asking for it for ever would be noise.
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if w.running[key] == running {
+		// One that cannot be watched stays listed, so that it is not tried again.
+		if w.running[key] == running && apierrors.IsNotFound(err) {
 			delete(w.running, key)
+			w.cluster.ForgetAPI()
 		}
-		w.cluster.ForgetAPI()
 		stop()
 	})
 	_, _ = informer.AddEventHandler(cache.ResourceEventHandlerDetailedFuncs{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -12,6 +13,8 @@ import (
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/manifest"
+	"github.com/davit-io/davit/internal/release/hook"
+	"github.com/davit-io/davit/internal/release/record"
 )
 
 const (
@@ -62,7 +65,7 @@ func (r *run) objectsToApply(ctx context.Context, op *v1alpha1.Operation) (objec
 	if err != nil {
 		return nil, err
 	}
-	r.learnSecrets(rec)
+	r.learnSecrets([]*record.Record{rec})
 	docs, err := r.parse(rec)
 	if err != nil {
 		return nil, manifestFailure(err)
@@ -84,12 +87,24 @@ func (r *run) liveToApply(ctx context.Context, op *v1alpha1.Operation, objects [
 	if err != nil {
 		return nil, err
 	}
-	return live, r.Confirm(ctx)
+	fence := r.Confirm
+	for i, entry := range r.status.Inventory {
+		// It has turned up since the check, perhaps through a hook.
+		if found := live[entry.ObjectRef]; found != nil && !entry.Adopted && apply.ReleaseOf(found).Name == "" && hook.ReleaseOf(found) != r.owner.Release && !r.isHome(entry.ObjectRef) {
+			r.status.Inventory[i].Adopted, fence = true, r.Commit
+		}
+	}
+	return live, fence(ctx)
 }
 
 // writers gives the applier for each object. An automatic operation recreates nothing that was adopted.
 func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []manifest.Object, live apply.Live) (func(v1alpha1.ObjectRef) *apply.Applier, error) {
 	usual := r.applier()
+	usual.KeepIrreversible = op.Action == v1alpha1.ActionRollback
+	usual.WithholdTTL = op.Phase == v1alpha1.PhaseApplying
+	if last := lastRevision(r.status); last.Number != 0 && last.Result != v1alpha1.ResultSucceeded {
+		usual.Fence = op.ID
+	}
 	err := usual.FindAutoscalers(ctx, objects, live)
 	careful, entries := *usual, byRef(r.status.Inventory)
 	careful.Recreate = false
@@ -99,6 +114,40 @@ func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []man
 		}
 		return usual
 	}, err
+}
+
+// restoreTTLs gives the Jobs of an operation that is over the time to live that was withheld from them.
+func (r *run) restoreTTLs(ctx context.Context, op *v1alpha1.Operation) error {
+	if !slices.ContainsFunc(r.status.Inventory, func(entry v1alpha1.InventoryEntry) bool { return kube.Jobs.Has(entry.ObjectRef) }) {
+		return nil
+	}
+	rec, err := r.readRecord(ctx, op.Revision)
+	if unreadable(err) || err == nil && rec.Digest() != op.RecordDigest {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	docs, _ := r.parse(rec) // it was parsed before it was stored
+	binder := manifest.Binder{API: (&kube.API{}).With(kube.Jobs), Namespace: r.owner.Release.Namespace}
+	return kube.Each(docs, func(_ int, doc manifest.Document) error {
+		obj, err := binder.One(doc)
+		if err != nil || !apply.HasTTL(obj.ObjectRef, obj.Content) {
+			return nil //nolint:nilerr // it is no Job
+		}
+		live, err := r.Cluster.Get(ctx, obj.Address)
+		if err != nil || live == nil || !r.owner.Owns(live) || !apply.AwaitsTTL(live) {
+			return err
+		}
+		if err := r.Confirm(ctx); err != nil {
+			return err
+		}
+		// A refusal is no reason to keep the operation from ending.
+		if _, err := apply.Update(ctx, r.Cluster, obj.Address, r.applier().Desired(obj, live), live); !kube.IsRefusal(err) {
+			return err
+		}
+		return nil
+	})
 }
 
 // write sends objects tier by tier, and reports whether the cluster has taken them all.
@@ -160,7 +209,7 @@ func (r *run) waited(op *v1alpha1.Operation) time.Duration {
 	if op.WaitingSince == nil {
 		return 0
 	}
-	return r.time().Sub(op.WaitingSince.Time)
+	return time.Since(op.WaitingSince.Time)
 }
 
 // retryWrites comes back for writes that the cluster cannot take yet, ever less often. No watch tells when it can.
@@ -171,7 +220,10 @@ func (r *run) retryWrites(op *v1alpha1.Operation, waiting []v1alpha1.WaitingObje
 		return fail(v1alpha1.ReasonDeadlineExceeded, fmt.Sprintf("the cluster did not take the change of %s; davit tried for %s", listWaiting(waiting), timeout(limit)))
 	}
 	r.show(op, waiting)
-	r.progress.After = min(max((r.waited(op)-time.Second)/4, minPoll), maxPoll, left)
-	r.progress.Brief = r.time().Sub(op.StartedAt.Time) < min(briefly, timeout(limit)) && len(op.Hooks) == 0
+	age, waited := time.Since(op.StartedAt.Time), r.waited(op)
+	if r.progress.Brief = age < min(briefly, timeout(limit)) && len(op.Hooks) == 0; r.progress.Brief {
+		waited = age
+	}
+	r.progress.After = min(max((waited-time.Second)/4, minPoll), maxPoll, left)
 	return nil
 }

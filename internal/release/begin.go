@@ -78,6 +78,7 @@ func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
 	r.status.Operation, r.status.Inventory, r.status.Divergence = p.op, p.inventory, nil
 	r.status.FirstDeployed = new(metav1.NewMicroTime(p.record.Info.FirstDeployed))
 	if !automatic {
+		p.op.Retried = retryRequested(r.inst)
 		r.status.Failure, r.status.Handled.Retry = nil, r.inst.Spec.Requests.Retry
 	}
 	if err := r.Commit(ctx); err != nil {
@@ -107,26 +108,19 @@ func (r *run) refuse(t target, cause v1alpha1.Cause) {
 		Cause: cause, Generation: r.inst.Generation, Action: t.action(r.inst), Refused: true,
 		Inputs: t.Inputs, RollbackTo: t.RollbackTo,
 	}
-	before := r.status.Failure
-	if before != nil {
+	if before := r.status.Failure; before != nil {
 		// A rollback that is owed stays owed.
 		failure.RecoverTo = before.RecoverTo
 	}
 	if cause.Reason == v1alpha1.ReasonSourceDenied {
 		r.progress.After = remote.CredentialsRetry
 	}
-	if before != nil && before.Generation == failure.Generation && before.Reason == failure.Reason && !retryRequested(r.inst) {
+	if t.stands(r.inst, cause) {
 		return
 	}
 	r.progress.Settled = false
 	r.status.Failure, r.status.Handled.Retry = failure, r.inst.Spec.Requests.Retry
 	r.report(v1alpha1.Outcome{Generation: r.inst.Generation, Action: failure.Action, Result: v1alpha1.ResultRefused, Message: cause.Message})
-}
-
-// conceal makes a cause fit for the status.
-func (r *run) conceal(cause *v1alpha1.Cause) {
-	r.masker.Cause(cause)
-	cause.Message = shorten(cause.Message)
 }
 
 func (r *run) report(outcome v1alpha1.Outcome) {

@@ -31,6 +31,12 @@ func (r *run) check(ctx context.Context, p *plan) error {
 	if len(strangers) > 0 {
 		return notOwned(strangers)
 	}
+	// Objects with the release's name and no records here may be those of a release whose records are elsewhere.
+	if r.status.FirstDeployed == nil && !p.history.Installed() && len(p.live) > 0 {
+		if err := r.checkRivals(ctx); err != nil {
+			return err
+		}
+	}
 	if err := r.checkHookOwners(ctx, p); err != nil {
 		return err
 	}

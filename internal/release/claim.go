@@ -59,7 +59,7 @@ func (r *run) claim(ctx context.Context, history record.History) error {
 		}
 	}
 	newest := history.Newest()
-	if left := newest.Created.Add(abandonedAfter).Sub(r.time()); newest.Status.IsPending() && !r.made(newest) && left > 0 && !r.inst.Spec.TakeOwnership {
+	if left := time.Until(newest.Created.Add(abandonedAfter)); newest.Status.IsPending() && !r.made(newest) && left > 0 && !r.inst.Spec.TakeOwnership {
 		return fmt.Errorf("another tool is working on revision %d (%s); if it has died, wait until %s or use --take-ownership (spec.takeOwnership)",
 			newest.Revision, newest.Status, newest.Created.Add(abandonedAfter).UTC().Format(time.RFC3339))
 	}
@@ -73,11 +73,20 @@ func (r *run) checkRivals(ctx context.Context) error {
 		return fmt.Errorf("looking for other Instances of the release: %w", err)
 	}
 	for i := range instances.Items {
-		if other := &instances.Items[i]; other.UID != r.inst.UID && StorageOf(other) == StorageOf(r.inst) && other.Status.FirstDeployed != nil {
+		if other := &instances.Items[i]; isRival(r.inst, other) {
 			return fail(v1alpha1.ReasonReleaseExists, fmt.Sprintf("the Helm release %s is managed by Instance %s/%s", StorageOf(r.inst), other.Namespace, other.Name))
 		}
 	}
 	return r.checkFlux(ctx)
+}
+
+// isRival reports whether another Instance has the release, or is before this one in adopting it.
+func isRival(inst, other *v1alpha1.Instance) bool {
+	if other.UID == inst.UID || StorageOf(other) != StorageOf(inst) && OwnerOf(other).Release != OwnerOf(inst).Release {
+		return false
+	}
+	order := cmp.Or(other.CreationTimestamp.Compare(inst.CreationTimestamp.Time), cmp.Compare(other.UID, inst.UID))
+	return other.Status.FirstDeployed != nil || other.Spec.Adopt && other.Status.Failure == nil && (order < 0 || inst.UID == "")
 }
 
 func (r *run) checkFlux(ctx context.Context) error {
@@ -97,7 +106,10 @@ func (r *run) checkFlux(ctx context.Context) error {
 		return fmt.Errorf("looking for a Flux HelmRelease of the release: %w", err)
 	}
 	for _, item := range list.Items {
-		if storage, active := fluxRelease(&item); active && storage == StorageOf(r.inst) {
+		storage, active := fluxRelease(&item)
+		target, _, _ := unstructured.NestedString(item.Object, "spec", "targetNamespace")
+		objects := types.NamespacedName{Namespace: cmp.Or(target, item.GetNamespace()), Name: storage.Name}
+		if active && (storage == StorageOf(r.inst) || objects == r.owner.Release) {
 			return fail(v1alpha1.ReasonReleaseBusy, fmt.Sprintf("the Flux HelmRelease %s/%s manages release %s; suspend it first (`flux suspend helmrelease %s -n %s`)",
 				item.GetNamespace(), item.GetName(), storage, item.GetName(), item.GetNamespace()))
 		}

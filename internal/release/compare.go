@@ -12,6 +12,7 @@ import (
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/diff"
 	"github.com/davit-io/davit/internal/kube/manifest"
+	"github.com/davit-io/davit/internal/release/record"
 )
 
 // compare lists a plan's changes: crds/, the manifest's objects, then those that leave.
@@ -31,7 +32,7 @@ func (r *run) compare(ctx context.Context, p *plan) ([]diff.Change, error) {
 	for _, l := range leavers {
 		others = append(others, l.live)
 	}
-	r.learnSecrets(p.record, others...)
+	r.learnSecrets([]*record.Record{p.record}, others...)
 
 	definitions, objects := make([]diff.Change, len(p.definitions)), make([]diff.Change, len(p.objects))
 	err = kube.Each(p.definitions, func(i int, d definition) (err error) {

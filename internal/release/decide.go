@@ -70,10 +70,27 @@ func targetOf(op *v1alpha1.Operation) target {
 	return target{Inputs: op.Inputs}
 }
 
+func failedTarget(failure *v1alpha1.Failure) target {
+	return target{Inputs: failure.Inputs, RollbackTo: failure.RollbackTo}
+}
+
+// stands reports whether a recorded failure says all that a refusal of this target would.
+func (t target) stands(inst *v1alpha1.Instance, cause v1alpha1.Cause) bool {
+	failure := inst.Status.Failure
+	if failure == nil || failure.Generation != inst.Generation || retryRequested(inst) {
+		return false
+	}
+	if !failure.Refused {
+		// A source that is away for a while must not make davit forget which inputs have failed.
+		return t == target{}
+	}
+	return t == failedTarget(failure) && failure.Reason == cause.Reason && failure.Message == cause.Message
+}
+
 // failed reports whether the recorded failure still stands for this target.
 func (t target) failed(inst *v1alpha1.Instance) bool {
 	failure := inst.Status.Failure
-	if failure == nil || retryRequested(inst) || t != (target{Inputs: failure.Inputs, RollbackTo: failure.RollbackTo}) {
+	if failure == nil || retryRequested(inst) || t != failedTarget(failure) {
 		return false
 	}
 	// A refusal costs nothing to try again, and a policy may have caused it.
@@ -139,7 +156,7 @@ func (t target) outdates(inst *v1alpha1.Instance) bool {
 	case op.Automatic:
 		// A rollback is worth finishing unless there is something new to deploy.
 		failure := inst.Status.Failure
-		return failure != nil && t != (target{Inputs: failure.Inputs}) && t != targetOf(op) && t != (target{Inputs: op.Inputs})
+		return failure != nil && t != failedTarget(failure) && t != targetOf(op) && t != (target{Inputs: op.Inputs})
 	default:
 		return t != targetOf(op)
 	}
@@ -189,6 +206,15 @@ func divergence(inst *v1alpha1.Instance, history record.History) *v1alpha1.Cause
 	default:
 		return nil
 	}
+}
+
+// overtaken is the cause of an operation that another tool's revision came in on, or nil.
+func overtaken(op *v1alpha1.Operation, history record.History) *v1alpha1.Cause {
+	newest, status := history.Newest().Revision, history.Find(op.Revision).Status
+	if newest <= op.Revision || status == common.StatusDeployed || status == common.StatusSuperseded {
+		return nil
+	}
+	return &v1alpha1.Cause{Reason: v1alpha1.ReasonForeignRevision, Message: fmt.Sprintf("another tool made revision %d while davit worked on revision %d", newest, op.Revision)}
 }
 
 // surplus lists the revisions beyond the limit, oldest first. The deployed and the newest one always stay.

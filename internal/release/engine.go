@@ -7,11 +7,11 @@ package release
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -34,8 +34,9 @@ type Engine struct {
 	Renderer *render.Pool
 	// Watches are needed by Advance only.
 	Watches *kube.Watches
-	// Clock defaults to the real one.
-	Clock clock.PassiveClock
+
+	// failedPulls holds a failedPull by the Instance's UID.
+	failedPulls sync.Map
 }
 
 // A Journal stores the status of the Instance that is being advanced.
@@ -86,6 +87,8 @@ type run struct {
 	// staged is content that the hub may not have yet.
 	staged []content.Blob
 	goal   *goal
+	// nextPull is when to try a source again, if ever.
+	nextPull time.Time
 	// history is nil until it is read, and again after a record is written.
 	history   *record.History
 	records   map[int]*record.Record
@@ -119,11 +122,15 @@ func StorageOf(inst *v1alpha1.Instance) types.NamespacedName {
 func (e *Engine) Advance(ctx context.Context, inst *v1alpha1.Instance, journal Journal) (Progress, error) {
 	r := e.newRun(inst, journal)
 	err := r.advance(ctx)
+	if wait := max(time.Until(r.nextPull), minPoll); !r.nextPull.IsZero() && (r.progress.After == 0 || wait < r.progress.After) {
+		r.progress.After = wait
+	}
 	return r.progress, r.masker.Error(err)
 }
 
 func (r *run) advance(ctx context.Context) error {
 	if r.inst.DeletionTimestamp != nil {
+		r.failedPulls.Delete(r.inst.UID)
 		switch orphan, err := r.orphans(ctx); {
 		case err != nil:
 			return err
@@ -147,15 +154,8 @@ func (r *run) advance(ctx context.Context) error {
 func (r *run) Commit(ctx context.Context) error  { return r.journal.Commit(ctx, r.progress) }
 func (r *run) Confirm(ctx context.Context) error { return r.journal.Confirm(ctx) }
 
-func (r *run) time() time.Time {
-	if r.Clock == nil {
-		return time.Now()
-	}
-	return r.Clock.Now()
-}
-
 // now is the time as the API server stores it.
-func (r *run) now() metav1.Time { return metav1.NewTime(r.time()).Rfc3339Copy() }
+func (r *run) now() metav1.Time { return metav1.NewTime(time.Now()).Rfc3339Copy() }
 
 func (r *run) applier() *apply.Applier {
 	spec := r.inst.Spec

@@ -18,8 +18,8 @@ func (r *run) finish(ctx context.Context, op *v1alpha1.Operation) error {
 	if err != nil {
 		return err
 	}
-	if newest := history.Newest().Revision; op.Cause == nil && newest > op.Revision && history.Find(op.Revision).Status.IsPending() {
-		op.Cause = &v1alpha1.Cause{Reason: v1alpha1.ReasonForeignRevision, Message: fmt.Sprintf("another tool made revision %d while davit worked on revision %d", newest, op.Revision)}
+	if op.Cause == nil {
+		op.Cause = overtaken(op, history)
 	}
 	// A successor could not work out a cause or a hook's result again. Plain success it can read from the record.
 	fence := r.Confirm
@@ -33,6 +33,9 @@ func (r *run) finish(ctx context.Context, op *v1alpha1.Operation) error {
 		return err
 	}
 	if history, err = r.settleRecords(ctx, op, history); err != nil {
+		return err
+	}
+	if err := r.restoreTTLs(ctx, op); err != nil {
 		return err
 	}
 	if op.Cause == nil && !op.Automatic {
@@ -64,6 +67,8 @@ func (r *run) settleRecords(ctx context.Context, op *v1alpha1.Operation, history
 			status, text = common.StatusFailed, description(op)
 		case own && header.Status != common.StatusSuperseded:
 			status, text = common.StatusDeployed, description(op)
+		case op.Cause == nil && header.Revision < op.Revision && header.Status.IsPending():
+			status, text = common.StatusFailed, "Left unfinished by the tool that began it"
 		case op.Cause != nil || header.Revision >= op.Revision || header.Status != common.StatusDeployed:
 			continue
 		}

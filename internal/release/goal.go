@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
@@ -30,7 +31,7 @@ func (r *run) resolve(ctx context.Context) *goal {
 		r.goal.err = &Failure{failure.Cause}
 		return r.goal
 	}
-	resolved, err := r.Inputs.Resolve(ctx, r.inst, retryRequested(r.inst) && r.status.Operation == nil && !r.inst.Spec.Suspend)
+	resolved, err := r.resolvePaced(ctx)
 	if err == nil && r.journal != nil {
 		err = r.put(ctx, resolved.Pulled)
 	}
@@ -41,6 +42,47 @@ func (r *run) resolve(ctx context.Context) *goal {
 	r.goal.Inputs, r.status.Source = resolved.Snapshot, resolved.Source
 	r.staged = append(append(r.staged, resolved.Pulled...), resolved.Inline...)
 	return r.goal
+}
+
+// A failedPull is remembered for a while. Losing it costs one more pull.
+type failedPull struct {
+	generation int64
+	err        error
+	until      time.Time
+}
+
+// besidePull limits a pull while an operation runs, and paces the next one.
+const besidePull = 20 * time.Second
+
+// resolvePaced keeps a source that fails from being pulled whenever one of the release's objects changes.
+func (r *run) resolvePaced(ctx context.Context) (inputs.Resolved, error) {
+	idle := r.status.Operation == nil && !r.inst.Spec.Suspend
+	repin := retryRequested(r.inst) && idle
+	if r.journal == nil || r.inst.Spec.Chart == nil {
+		return r.Inputs.Resolve(ctx, r.inst, repin)
+	}
+	value, _ := r.failedPulls.LoadAndDelete(r.inst.UID)
+	last, _ := value.(failedPull)
+	if last.generation != r.inst.Generation || !time.Now().Before(last.until) || idle && !remote.NeedsOtherCredentials(last.err) {
+		if !idle {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, besidePull)
+			defer cancel()
+		}
+		resolved, err := r.Inputs.Resolve(ctx, r.inst, repin)
+		if err == nil {
+			return resolved, nil
+		}
+		last = failedPull{r.inst.Generation, err, time.Now().Add(besidePull)}
+		if remote.IsPermanent(err) {
+			last.until = time.Now().Add(remote.CredentialsRetry)
+		}
+	}
+	r.failedPulls.Store(r.inst.UID, last)
+	if remote.NeedsOtherCredentials(last.err) || !remote.IsPermanent(last.err) {
+		r.nextPull = last.until
+	}
+	return inputs.Resolved{}, last.err
 }
 
 func sourceFailure(err error) error {

@@ -3,7 +3,10 @@ package release
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync"
+	"time"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,17 +26,15 @@ func (r *run) hooksOf(rec *record.Record, event releasev1.HookEvent) ([]hook.Hoo
 	return hooks, manifestFailure(err)
 }
 
-func (r *run) runner(op *v1alpha1.Operation, rec *record.Record) *hook.Runner {
+func (r *run) runner(op *v1alpha1.Operation, secretSources []*record.Record) *hook.Runner {
 	return &hook.Runner{
 		Cluster: r.Cluster, Watches: r.Watches, Journal: r, Operation: op,
 		Release: r.owner.Release, Instance: client.ObjectKeyFromObject(r.inst),
-		Timeout: timeout(r.inst.Spec.Timeouts.Hook), TakeOwnership: r.inst.Spec.TakeOwnership, Now: r.time,
-		Mask: func() *redact.Masker {
-			if r.masker == nil && rec != nil {
-				r.learnSecrets(rec)
-			}
+		Timeout: timeout(r.inst.Spec.Timeouts.Hook), TakeOwnership: r.inst.Spec.TakeOwnership, Now: time.Now,
+		Mask: sync.OnceValue(func() *redact.Masker {
+			r.learnSecrets(secretSources)
 			return r.masker
-		},
+		}),
 	}
 }
 
@@ -56,7 +57,13 @@ func (r *run) advanceHooks(ctx context.Context, op *v1alpha1.Operation, rec *rec
 	if err != nil {
 		return false, err
 	}
-	runner := r.runner(op, rec)
+	var sources []*record.Record
+	if len(hooks) > 0 || len(op.Hooks) > 0 {
+		if sources, err = r.secretSources(ctx); err != nil {
+			return false, err
+		}
+	}
+	runner := r.runner(op, sources)
 	progress, err := runner.Advance(ctx, event, hooks, r.progress.Outdated)
 	if err != nil || progress.Verdict == hook.Waiting {
 		r.progress.After = progress.After
@@ -76,6 +83,21 @@ func (r *run) advanceHooks(ctx context.Context, op *v1alpha1.Operation, rec *rec
 	default:
 		return true, nil
 	}
+}
+
+// seeHookOut reports whether no hook runs. An operation ends only then, or the next one would delete a migration halfway.
+func (r *run) seeHookOut(ctx context.Context, op *v1alpha1.Operation) (bool, error) {
+	i := slices.IndexFunc(op.Hooks, func(run v1alpha1.HookRun) bool {
+		return run.State == v1alpha1.HookRunning || run.State == v1alpha1.HookStopping
+	})
+	if i < 0 {
+		return true, nil
+	}
+	done, err := r.advanceHooks(ctx, op, nil, releasev1.HookEvent(op.Hooks[i].Event))
+	if _, failed := errors.AsType[*Failure](err); failed {
+		return true, nil
+	}
+	return done, err
 }
 
 // cleanUpHalted applies the delete policies of the event in which an operation was superseded.

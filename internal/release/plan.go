@@ -46,7 +46,7 @@ var pendingStatus = map[v1alpha1.Action]common.Status{
 	v1alpha1.ActionInstall: common.StatusPendingInstall, v1alpha1.ActionUpgrade: common.StatusPendingUpgrade, v1alpha1.ActionRollback: common.StatusPendingRollback,
 }
 
-// makePlan renders a target, or replays it. It writes nothing.
+// makePlan renders a target, or replays it, in memory.
 func (r *run) makePlan(ctx context.Context, t target, automatic bool) (*plan, error) {
 	history, err := r.readHistory(ctx)
 	if err != nil {
@@ -71,14 +71,14 @@ func (r *run) makePlan(ctx context.Context, t target, automatic bool) (*plan, er
 	}
 	release.Name, release.Namespace, release.Version = r.owner.Release.Name, r.owner.Release.Namespace, revision
 	release.ApplyMethod = string(releasev1.ApplyMethodServerSideApply)
-	release.Info.LastDeployed = r.time().Truncate(time.Microsecond)
+	release.Info.LastDeployed = time.Now().Truncate(time.Microsecond)
 	release.Info.Status, release.Info.Description = pendingStatus[p.op.Action], string(p.op.Action)+" under way"
 	if err := r.inherit(ctx, release, history); err != nil {
 		return nil, err
 	}
 	p.record = record.New(release, p.op.ID, rand.Text())
 	p.op.Chart, p.op.RecordDigest = p.record.ChartName(), p.record.Digest()
-	r.learnSecrets(p.record)
+	r.learnSecrets([]*record.Record{p.record})
 	return p, r.bindPlan(ctx, p)
 }
 

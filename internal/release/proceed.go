@@ -40,6 +40,9 @@ func (r *run) proceed(ctx context.Context) error {
 		phase := op.Phase
 		err := step(ctx, op)
 		if failure, ok := errors.AsType[*Failure](err); ok {
+			if idle, err := r.seeHookOut(ctx, op); !idle {
+				return err
+			}
 			err = r.abort(ctx, op, failure.Cause)
 		}
 		if err != nil || r.status.Operation != op || op.Phase == phase {
@@ -50,7 +53,7 @@ func (r *run) proceed(ctx context.Context) error {
 
 // abort ends the work of an operation. An uninstall has no end but success, so it stalls instead.
 func (r *run) abort(ctx context.Context, op *v1alpha1.Operation, cause v1alpha1.Cause) error {
-	if err := r.needMasker(ctx, op); err != nil {
+	if err := r.learnAllSecrets(ctx); err != nil {
 		return err
 	}
 	r.conceal(&cause)
@@ -116,8 +119,12 @@ func (r *run) resume(ctx context.Context, op *v1alpha1.Operation) (bool, error) 
 		return false, nil
 	case header.Stamp != op.ID:
 		return false, fail(v1alpha1.ReasonReleaseMissing, fmt.Sprintf("the Helm record of revision %d was removed while davit worked on it", op.Revision))
+	case overtaken(op, history) != nil:
+		return false, &Failure{*overtaken(op, history)}
 	case history.Newest().Revision > op.Revision:
-		return false, fail(v1alpha1.ReasonForeignRevision, fmt.Sprintf("another tool made revision %d while davit worked on revision %d", history.Newest().Revision, op.Revision))
+		// It was deployed before the other tool came, whose objects must not be pruned.
+		enter(op, v1alpha1.PhaseFinishing)
+		return false, nil
 	case header.Status == common.StatusDeployed:
 		// All was done but the last write of the journal.
 		return false, r.catchUp(ctx, op)
@@ -129,7 +136,7 @@ func (r *run) resume(ctx context.Context, op *v1alpha1.Operation) (bool, error) 
 // drop forgets an operation that has not stored its record, so that it is begun anew.
 func (r *run) drop(op *v1alpha1.Operation) {
 	r.status.Operation, r.plan, r.goal = nil, nil, nil
-	if !op.Automatic {
+	if op.Retried {
 		r.status.Handled.Retry = ""
 	}
 }
@@ -139,7 +146,7 @@ func (r *run) timeLeft(op *v1alpha1.Operation, limit *metav1.Duration) time.Dura
 	if op.WaitingSince == nil {
 		op.WaitingSince = new(r.now())
 	}
-	return op.WaitingSince.Add(timeout(limit) + time.Second).Sub(r.time())
+	return time.Until(op.WaitingSince.Add(timeout(limit) + time.Second))
 }
 
 // show lists in the status what the operation waits for.

@@ -23,7 +23,11 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 		inventory = append(inventory, entry)
 	}
 	for _, entry := range leaving(r.status.Inventory, objects) {
-		if entry.Spared = !entry.Keep && (kube.HoldsData(entry.ObjectRef) || op.Automatic && entry.Adopted); entry.Spared {
+		data, err := r.holdsData(ctx, entry)
+		if err != nil {
+			return false, err
+		}
+		if entry.Spared = !entry.Keep && (data || op.Automatic && entry.Adopted); entry.Spared {
 			inventory = append(inventory, entry)
 		} else {
 			doomed = append(doomed, entry)
@@ -38,6 +42,14 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 	}
 	r.status.Inventory = inventory
 	return true, nil
+}
+
+func (r *run) holdsData(ctx context.Context, entry v1alpha1.InventoryEntry) (bool, error) {
+	if !kube.StatefulSets.Has(entry.ObjectRef) {
+		return kube.HoldsData(entry.ObjectRef), nil
+	}
+	live, err := r.Cluster.Get(ctx, kube.StatefulSets.Address("", entry.Namespace, entry.Name))
+	return live != nil && kube.OwnsClaims(live), err
 }
 
 // catchUp brings the journal level with a record that is deployed already.

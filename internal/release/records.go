@@ -10,11 +10,9 @@ import (
 	"strings"
 
 	"helm.sh/helm/v4/pkg/release/common"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube/manifest"
-	"github.com/davit-io/davit/internal/kube/redact"
 	"github.com/davit-io/davit/internal/release/record"
 )
 
@@ -135,33 +133,4 @@ func (r *run) parse(rec *record.Record) ([]manifest.Document, error) {
 	}
 	r.documents[rec] = docs
 	return docs, nil
-}
-
-// learnSecrets makes the run mask the values of a record's Secrets, and of any others given.
-func (r *run) learnSecrets(rec *record.Record, others ...*unstructured.Unstructured) {
-	docs, _ := r.parse(rec) // what cannot be parsed is not sent to the cluster, which so cannot quote it
-	docs = slices.Clone(docs)
-	for _, stored := range rec.Hooks {
-		more, _ := manifest.Parse(stored.Path, stored.Manifest)
-		docs = append(docs, more...)
-	}
-	for _, doc := range docs {
-		others = append(others, doc.Unstructured)
-	}
-	r.masker = redact.New(others...)
-}
-
-// needMasker is learnSecrets for steps that do not otherwise read the operation's record.
-func (r *run) needMasker(ctx context.Context, op *v1alpha1.Operation) error {
-	if r.masker != nil {
-		return nil
-	}
-	rec, err := r.readRecord(ctx, op.Revision)
-	if err == nil {
-		r.learnSecrets(rec)
-	}
-	if unreadable(err) {
-		return nil
-	}
-	return err
 }

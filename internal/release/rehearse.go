@@ -50,7 +50,8 @@ func (r *run) newRehearsal(ctx context.Context, p *plan) (*rehearsal, error) {
 	// What is wrong with an old manifest only makes more objects count as changed.
 	docs, _ := manifest.Split("", text)
 	for _, doc := range docs {
-		h.deployed[doc.Text] = true
+		// A failed attempt since may have changed any object.
+		h.deployed[doc.Text] = p.history.Deployed() == p.history.Newest()
 	}
 	h.previous = sync.OnceValue(func() []manifest.Object {
 		docs, _ := manifest.Parse("", text)
@@ -106,13 +107,17 @@ func (h *rehearsal) try(ctx context.Context, obj manifest.Object) (trial, error)
 	}
 	writer := h.writers(obj.ObjectRef)
 	after, err := writer.DryRun(ctx, obj, live, func() (manifest.Object, bool) { return h.deployedObject(obj.ObjectRef) })
+	recreate := live != nil && kube.IsImmutable(err) && writer.MayRecreate(obj, live)
+	if recreate {
+		err = writer.DryRecreate(ctx, obj)
+	}
 	switch {
+	case err == nil && recreate:
+		return trial{recreate: true}, nil
 	case err == nil:
 		return trial{after: after}, nil
 	case !kube.IsAnswer(err):
 		return trial{}, fmt.Errorf("dry run of %s: %w", obj.ObjectRef, err)
-	case live != nil && kube.IsImmutable(err) && writer.MayRecreate(obj, live):
-		return trial{recreate: true}, nil
 	case !kube.IsRefusal(err), kube.IsMalformed(err) && h.redefined[kube.GroupKind(obj.ObjectRef)]:
 		return trial{}, nil
 	default:
@@ -136,7 +141,7 @@ func refused(obj manifest.Object, err error) *Failure {
 		return fail(v1alpha1.ReasonObjectRefused, fmt.Sprintf("the cluster refuses %s: %s", obj.Describe(), why))
 	}
 	message := fmt.Sprintf("%s cannot be changed in place: %s", obj.Describe(), why)
-	if !kube.HoldsData(obj.ObjectRef) && !apply.Kept(obj.Content) {
+	if apply.Replaceable(obj, obj.Content) {
 		message += "; to delete it and create it again, use --recreate (spec.recreate)"
 	}
 	return fail(v1alpha1.ReasonImmutableField, message)

@@ -197,7 +197,7 @@ func (r *run) markUninstalling(ctx context.Context, header record.Header) error 
 	if err := r.Commit(ctx); err != nil {
 		return err
 	}
-	rec.Info.Deleted = r.time()
+	rec.Info.Deleted = time.Now()
 	return r.setStatus(ctx, rec, common.StatusUninstalling, "Uninstall under way")
 }
 
@@ -221,10 +221,13 @@ func (r *run) awaitDeletion(op *v1alpha1.Operation, waiting []v1alpha1.WaitingOb
 	limit := r.inst.Spec.Timeouts.Delete
 	left := r.timeLeft(op, limit)
 	r.show(op, waiting)
-	r.progress.After = max(left, 0)
+	r.progress.After = recheck
+	if left > 0 {
+		r.progress.After = min(left, recheck)
+	}
 	if refused {
 		// No watch tells when the cluster will take the request.
-		r.progress.After = min(max(r.waited(op)/4, minPoll), time.Minute)
+		r.progress.After = min(max(r.waited(op)/4, minPoll), recheck)
 	}
 	if left > 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -17,6 +18,9 @@ import (
 
 // maxDiagnoses bounds the objects whose pods, events and logs a failure shows.
 const maxDiagnoses = 3
+
+// recheck bounds a wait on an object that no watch covers, as when its kind cannot be watched.
+const recheck = 30 * time.Second
 
 // A laggard is an object that is not ready.
 type laggard struct {
@@ -44,9 +48,9 @@ func (r *run) awaitReady(ctx context.Context, op *v1alpha1.Operation) error {
 	if left <= 0 {
 		return r.diagnose(ctx, laggards, fmt.Sprintf("not ready within %s: ", timeout(limit)))
 	}
-	r.progress.After = left
+	r.progress.After = min(left, recheck)
 	if waiting := waitingObjects(laggards); !slices.Equal(waiting[:min(len(waiting), maxWaiting)], op.Waiting) {
-		if err := r.needMasker(ctx, op); err != nil {
+		if err := r.learnAllSecrets(ctx); err != nil {
 			return err
 		}
 		r.show(op, waiting)
@@ -96,8 +100,7 @@ func (r *run) assess(ctx context.Context, entry v1alpha1.InventoryEntry) (laggar
 		l.Message = err.Error()
 	case err != nil:
 		return laggard{}, err
-	case l.live == nil && kube.Jobs.Has(entry.ObjectRef):
-		// Its time to live has run out.
+	case l.live == nil && kube.Jobs.Has(entry.ObjectRef) && r.inst.Spec.Wait != v1alpha1.WaitJobs:
 		return laggard{}, nil
 	case l.live == nil:
 		l.Message = "it has been deleted"

@@ -85,7 +85,11 @@ func doing(op *v1alpha1.Operation) string {
 		what += fmt.Sprintf(" (revision %d)", op.Revision)
 	}
 	if n := len(op.Hooks); n > 0 && op.Hooks[n-1].FinishedAt == nil {
-		return fmt.Sprintf("%s: running %s hook %s", what, op.Hooks[n-1].Event, op.Hooks[n-1].ObjectRef)
+		run := op.Hooks[n-1]
+		if run.State == v1alpha1.HookStopping {
+			return fmt.Sprintf("%s: %s hook %s has timed out, and its pod has yet to stop; if its node is gone for good, use `kubectl delete pod --force`", what, run.Event, run.ObjectRef)
+		}
+		return fmt.Sprintf("%s: running %s hook %s", what, run.Event, run.ObjectRef)
 	}
 	if len(op.Waiting) > 0 {
 		return fmt.Sprintf("%s: waiting for %s: %s", what, op.Waiting[0].ObjectRef, op.Waiting[0].Message)

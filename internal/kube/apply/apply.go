@@ -1,7 +1,7 @@
 // Package apply writes a release's objects with server-side apply, and removes them.
 //
 // Every write names the state that was read: an update its resourceVersion, a create that there is no object.
-// So a request that was delayed, or that a deposed leader sends, changes nothing that has moved on.
+// So a request that was delayed, or that a deposed leader sends, changes nothing that has been written since.
 package apply
 
 import (
@@ -41,6 +41,13 @@ type Applier struct {
 	TakeOwnership bool
 	// Recreate allows deleting an object to change an immutable field.
 	Recreate bool
+	// KeepIrreversible leaves what the server would not take back: a claim's growth, and a CRD's stored versions.
+	KeepIrreversible bool
+	// WithholdTTL keeps Jobs from vanishing, after which a repeated apply would run them again.
+	WithholdTTL bool
+	// Fence, if set, is written on every object, so that even an unchanged one gets a new
+	// resourceVersion and an earlier operation's late request fails.
+	Fence string
 	// Confirm fails if the operation is no longer ours. It is called between reading an object again and writing it.
 	Confirm func(context.Context) error
 }
@@ -50,9 +57,7 @@ func (a *Applier) Apply(ctx context.Context, obj manifest.Object, live *unstruct
 	for attempt := 1; ; attempt++ {
 		err := a.applyOver(ctx, obj, live)
 		if live != nil && kube.IsImmutable(err) && a.MayRecreate(obj, live) {
-			if err = a.Cluster.Delete(ctx, obj.Address, live); err == nil {
-				err = errChanged
-			}
+			err = a.makeRoom(ctx, obj, live)
 		}
 		if !changed(err) || attempt == attempts {
 			return err
@@ -73,8 +78,32 @@ func changed(err error) bool {
 }
 
 // MayRecreate reports whether the object may be deleted in order to change it.
-func (a *Applier) MayRecreate(obj manifest.Object, live metav1.Object) bool {
-	return a.Recreate && !kube.HoldsData(obj.ObjectRef) && !Kept(live) && !Kept(obj.Content)
+func (a *Applier) MayRecreate(obj manifest.Object, live *unstructured.Unstructured) bool {
+	return a.Recreate && Replaceable(obj, live)
+}
+
+// Replaceable reports whether deleting an object loses nothing that creating it again does not bring back.
+func Replaceable(obj manifest.Object, live *unstructured.Unstructured) bool {
+	return !kube.HoldsData(obj.ObjectRef) && !Kept(obj.Content) && (live == nil || !Kept(live) && !kube.OwnsClaims(live))
+}
+
+// DryRecreate fails if the server would refuse the object even with its predecessor gone.
+func (a *Applier) DryRecreate(ctx context.Context, obj manifest.Object) error {
+	_, err := a.Cluster.At(obj.Address).Create(ctx, a.Desired(obj, nil), metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict})
+	if kube.IsTaken(err) {
+		return nil
+	}
+	return err
+}
+
+func (a *Applier) makeRoom(ctx context.Context, obj manifest.Object, live metav1.Object) error {
+	if err := a.DryRecreate(ctx, obj); err != nil {
+		return err
+	}
+	if err := a.Cluster.Delete(ctx, obj.Address, live); err != nil {
+		return err
+	}
+	return errChanged
 }
 
 func (a *Applier) applyOver(ctx context.Context, obj manifest.Object, live *unstructured.Unstructured) error {

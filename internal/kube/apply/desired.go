@@ -2,14 +2,17 @@ package apply
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/manifest"
 )
@@ -21,12 +24,34 @@ import (
 func (a *Applier) Desired(obj manifest.Object, live *unstructured.Unstructured) *unstructured.Unstructured {
 	desired := Clean(obj)
 	if live != nil {
+		clearServiceAccountAlias(obj, desired, live)
 		for _, path := range a.leftToOthers(obj, live) {
 			keepLive(desired.Object, live.Object, splitPointer(path))
 		}
 	}
 	a.Owner.mark(obj.ObjectRef, desired)
+	if a.Fence != "" {
+		desired.SetAnnotations(With(desired.GetAnnotations(), map[string]string{fenceAnnotation: a.Fence}))
+	}
+	if a.WithholdTTL && HasTTL(obj.ObjectRef, desired) {
+		unstructured.RemoveNestedField(desired.Object, "spec", "ttlSecondsAfterFinished")
+		desired.SetAnnotations(With(desired.GetAnnotations(), map[string]string{withheldAnnotation: "true"}))
+	}
 	return desired
+}
+
+// HasTTL reports whether an object is a Job that goes by itself once it has finished.
+func HasTTL(ref v1alpha1.ObjectRef, obj *unstructured.Unstructured) bool {
+	_, set, _ := unstructured.NestedInt64(obj.Object, "spec", "ttlSecondsAfterFinished")
+	return set && kube.Jobs.Has(ref)
+}
+
+// withheldAnnotation marks a Job that was applied without its time to live.
+const withheldAnnotation = "davit.io/ttl-withheld"
+
+// AwaitsTTL reports whether a Job's time to live has yet to be restored.
+func AwaitsTTL(live *unstructured.Unstructured) bool {
+	return live.GetAnnotations()[withheldAnnotation] != ""
 }
 
 // Clean returns a copy of an object's content that is fit to be applied.
@@ -75,11 +100,35 @@ func (a *Applier) leftToOthers(obj manifest.Object, live *unstructured.Unstructu
 	if a.Autoscaled[obj.ObjectRef] || scaledByOtherAutoscaler(live) {
 		paths = append(paths, "/spec/replicas")
 	}
+	if a.KeepIrreversible && kube.Claims.Has(obj.ObjectRef) && outgrown(obj.Content, live) {
+		paths = append(paths, "/spec/resources/requests/storage")
+	}
+	if a.KeepIrreversible && kube.CRDs.Has(obj.ObjectRef) && dropsStoredVersion(obj.Content, live) {
+		paths = append(paths, "/spec/versions", "/spec/conversion")
+	}
 	// The control plane owns the rules of an aggregated role; emptying them would revoke them for a moment.
 	if _, hasRules := obj.Content.Object["rules"]; hasRules && obj.Kind == "ClusterRole" && obj.Content.Object["aggregationRule"] != nil {
 		paths = append(paths, "/rules")
 	}
 	return paths
+}
+
+// outgrown reports whether a claim's volume is as large as the manifest asks, or larger.
+func outgrown(claim, live *unstructured.Unstructured) bool {
+	size := func(obj *unstructured.Unstructured, path ...string) (resource.Quantity, error) {
+		value, _, _ := unstructured.NestedFieldNoCopy(obj.Object, path...)
+		return resource.ParseQuantity(fmt.Sprint(value))
+	}
+	wanted, wantedErr := size(claim, "spec", "resources", "requests", "storage")
+	capacity, capacityErr := size(live, "status", "capacity", "storage")
+	return wantedErr == nil && capacityErr == nil && capacity.Cmp(wanted) >= 0
+}
+
+func dropsStoredVersion(crd, live *unstructured.Unstructured) bool {
+	stored, _, _ := unstructured.NestedStringSlice(live.Object, "status", "storedVersions")
+	field, _, _ := unstructured.NestedFieldNoCopy(crd.Object, "spec", "versions")
+	versions, _ := field.([]any)
+	return slices.ContainsFunc(stored, func(name string) bool { return counterpart(map[string]any{"name": name}, 0, versions) == nil })
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")

@@ -104,3 +104,27 @@ func (a *Applier) switchStrategy(ctx context.Context, obj manifest.Object, live 
 	}
 	return seen, nil
 }
+
+var podSpecPaths = map[string][]string{
+	"Deployment": {"spec", "template", "spec"}, "StatefulSet": {"spec", "template", "spec"}, "DaemonSet": {"spec", "template", "spec"},
+	"ReplicaSet": {"spec", "template", "spec"}, "CronJob": {"spec", "jobTemplate", "spec", "template", "spec"},
+}
+
+// clearServiceAccountAlias lets a chart drop serviceAccountName. The server copies it to the old field
+// serviceAccount, which nobody owns, and restores it from there: the pods would keep an account that may be pruned.
+func clearServiceAccountAlias(obj manifest.Object, desired, live *unstructured.Unstructured) {
+	path := podSpecPaths[obj.Kind]
+	if path == nil || obj.Group != "apps" && obj.Group != "batch" {
+		return
+	}
+	field, _, _ := unstructured.NestedFieldNoCopy(desired.Object, path...)
+	pod, ok := field.(map[string]any)
+	name, _ := pod["serviceAccountName"].(string)
+	wasOurs := slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		ours := entry.Manager == kube.FieldManager || entry.Manager == fluxManager
+		return ours && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:serviceAccountName"`))
+	})
+	if ok && wasOurs && name == "" && pod["serviceAccount"] == nil {
+		pod["serviceAccount"] = ""
+	}
+}

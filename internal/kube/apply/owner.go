@@ -26,6 +26,9 @@ const (
 // stampLabel proves that one Instance wrote one object. A renamed copy of the object does not match it.
 const stampLabel = "davit.io/owner"
 
+// fenceAnnotation holds Applier.Fence.
+const fenceAnnotation = "davit.io/fence"
+
 // Scope finds the objects of all releases.
 var Scope = &kube.Scope{Selector: managedByLabel + "=Helm", Release: ReleaseOf}
 
@@ -64,10 +67,11 @@ func (o Owner) mark(ref v1alpha1.ObjectRef, obj metav1.Object) {
 	obj.SetAnnotations(With(obj.GetAnnotations(), map[string]string{nameAnnotation: o.Release.Name, namespaceAnnotation: o.Release.Namespace}))
 }
 
-// Unstamped returns a copy of an object without davit's stamp, which is of no interest in a diff. obj may be nil.
+// Unstamped returns a copy of an object without davit's own marks, which are of no interest in a diff. obj may be nil.
 func Unstamped(obj *unstructured.Unstructured) *unstructured.Unstructured {
 	if obj = obj.DeepCopy(); obj != nil {
 		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", stampLabel)
+		unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", fenceAnnotation)
 	}
 	return obj
 }

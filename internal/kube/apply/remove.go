@@ -73,7 +73,7 @@ func (a *Applier) Inspect(ctx context.Context, entry v1alpha1.InventoryEntry) (*
 		return removal, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", entry.ObjectRef, err)
+		return nil, err
 	}
 	if removal.live, err = a.Cluster.GetMetadata(ctx, removal.Address()); err != nil {
 		return nil, err

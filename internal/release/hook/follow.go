@@ -6,6 +6,7 @@ import (
 	"time"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -13,7 +14,7 @@ import (
 	"github.com/davit-io/davit/internal/kube/health"
 )
 
-// untilWatch is the wait of a hook that has no deadline left: only a watch brings news.
+// untilWatch is the wait of a hook that has no deadline left. A watch mostly ends it sooner.
 const untilWatch = time.Minute
 
 // follow starts a recorded Job or Pod, awaits it, records its result and releases it.
@@ -55,6 +56,11 @@ func (r *Runner) follow(ctx context.Context, run *v1alpha1.HookRun) (time.Durati
 
 // await returns zero once it has given the run a result.
 func (r *Runner) await(ctx context.Context, run *v1alpha1.HookRun, at kube.Address, live *unstructured.Unstructured) (time.Duration, error) {
+	if live != nil {
+		if started, err := time.Parse(time.RFC3339, live.GetAnnotations()[startedAnnotation]); err == nil {
+			run.StartedAt = &metav1.Time{Time: started}
+		}
+	}
 	seen, err := observe(run.UID, live)
 	switch {
 	case err != nil:
@@ -81,13 +87,14 @@ func (r *Runner) await(ctx context.Context, run *v1alpha1.HookRun, at kube.Addre
 }
 
 func (r *Runner) start(ctx context.Context, run *v1alpha1.HookRun, at kube.Address, live *unstructured.Unstructured) (time.Duration, error) {
-	err := start(ctx, r.Cluster, at, live)
+	now := r.now()
+	err := start(ctx, r.Cluster, at, live, now.Time)
 	switch {
 	case err == nil:
 		// The time that it spent held, perhaps through an outage, was not the hook's.
-		run.StartedAt = r.now()
+		run.StartedAt = now
 		return r.timeLeft(run), nil
-	case kube.IsAnswer(err) && r.timeLeft(run) <= 0 && kube.IsRefusal(err):
+	case r.timeLeft(run) <= 0 && kube.IsRefusal(err):
 		run.State = v1alpha1.HookFailed
 		r.blame(run, err.Error())
 		return 0, discard(ctx, r.Cluster, at, live)

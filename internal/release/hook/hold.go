@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +26,8 @@ const (
 	instanceAnnotation = "davit.io/instance"
 	// heldAnnotation marks a Job or Pod that has not been started. On a Job, its value is the chart's own spec.suspend.
 	heldAnnotation = "davit.io/held"
+	// startedAnnotation is when it was started. The journal may not have heard of that.
+	startedAnnotation = "davit.io/started"
 	// ttlAnnotation keeps a Job's withheld ttlSecondsAfterFinished.
 	ttlAnnotation = "davit.io/ttl"
 	// transientAnnotation marks an object of another kind that is to go at the end of its event.
@@ -102,16 +105,18 @@ func prepare(obj manifest.Object, s stamp, deleteOnSuccess bool) *unstructured.U
 }
 
 // start lets a held object run. It fails on any other object of that name, and on a Job that was started before.
-func start(ctx context.Context, cluster *kube.Cluster, at kube.Address, held metav1.Object) (err error) {
+func start(ctx context.Context, cluster *kube.Cluster, at kube.Address, held metav1.Object, now time.Time) (err error) {
+	started := now.UTC().Format(time.RFC3339)
 	if kube.Jobs.Has(at.ObjectRef) {
 		_, err = cluster.Patch(ctx, at, types.JSONPatchType, []map[string]any{
 			{"op": "test", "path": "/metadata/uid", "value": held.GetUID()},
 			{"op": "remove", "path": "/metadata/annotations/" + strings.ReplaceAll(heldAnnotation, "/", "~1")},
+			{"op": "add", "path": "/metadata/annotations/" + strings.ReplaceAll(startedAnnotation, "/", "~1"), "value": started},
 			{"op": "replace", "path": "/spec/suspend", "value": held.GetAnnotations()[heldAnnotation] == "true"},
 		})
 	} else {
 		_, err = cluster.Patch(ctx, at, types.StrategicMergePatchType, map[string]any{
-			"metadata": map[string]any{"uid": held.GetUID(), "annotations": map[string]any{heldAnnotation: nil}},
+			"metadata": map[string]any{"uid": held.GetUID(), "annotations": map[string]any{heldAnnotation: nil, startedAnnotation: started}},
 			"spec":     map[string]any{"schedulingGates": []any{map[string]any{"name": gate, "$patch": "delete"}}},
 		})
 	}
