@@ -1,0 +1,317 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+)
+
+func TestFault11ACRDAndItsResourceInOneChart(t *testing.T) {
+	s := parallelScene(t)
+	chart := []string{s.widget("v1", "w", "size: small"), s.widgetCRD("v1", "size")}
+	s.mentions("the preview", s.preview(chart...), "Widget "+s.Namespace+"/w", s.crdName())
+	s.lacks(s.crd())
+
+	s.deploy(chart...)
+	s.hasField("Widget/w", ".spec.size", "small")
+	s.uninstall()
+	s.lacks(s.crd())
+}
+
+func TestFault11ACRDAndItsResourceChangeTogether(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(s.widgetCRD("v1", "size"), s.widget("v1", "w", "size: small"))
+	s.deploy(s.widgetCRD("v1", "size colour"), s.widget("v1", "w", "size: small, colour: red"))
+	s.hasField("Widget/w", ".spec.colour", "red")
+	s.deploy(s.widgetCRD("v1 v2", "size colour"), s.widget("v2", "w", "colour: blue"))
+	s.hasField("Widget/w", ".spec", `{"colour":"blue"}`)
+}
+
+func TestFault11ACRDThatIsAHookAndItsResources(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(
+		s.widgetCRD("v1", "size", on("pre-install"), weight("-1"), deletion("hook-succeeded")),
+		s.widget("v1", "hook", "size: small", on("pre-install")),
+		s.widget("v1", "plain", "size: small"),
+	)
+	s.has(s.crd(), "Widget/hook", "Widget/plain")
+}
+
+// webhook guards the ConfigMaps of the test's namespace, until the namespace is labelled "webhook: up". Nothing ever answers it.
+func (s *scene) webhook(caBundle string) string {
+	return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", s.Namespace, fmt.Sprintf(`webhooks:
+  - name: guard.%s
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig:
+      caBundle: %q
+      service: {namespace: %s, name: guard}
+    namespaceSelector:
+      matchLabels: {kubernetes.io/metadata.name: %[3]s}
+      matchExpressions: [{key: webhook, operator: NotIn, values: [up]}]
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE]}`, s.group(), caBundle, s.Namespace))
+}
+
+// deployWebhook returns once the server calls the webhook, which it begins a moment after it was stored.
+func (s *scene) deployWebhook() {
+	s.t.Helper()
+	s.deploy(s.webhook(""))
+	s.Eventually("the webhook to be in force", func() bool {
+		return s.tryPut(configMap("probe", ""), metav1.ApplyOptions{FieldManager: "someone", DryRun: []string{metav1.DryRunAll}}) != nil
+	})
+}
+
+// The sandbox reaches no webhook, so taking the namespace out of its scope stands in for its pod coming up.
+func TestFault12OwnWebhookNotReady(t *testing.T) {
+	s := parallelScene(t)
+	s.deployWebhook()
+	s.offer(s.webhook(""), configMap("guarded", "1"))
+	s.mentions("the wait", s.waitsFor("ConfigMap/guarded"), "failed calling webhook")
+
+	s.edit("Namespace/"+s.Namespace, "metadata: {labels: {webhook: up}}")
+	s.ready()
+	s.hasValue("guarded", "1")
+	s.hasHistory("1 superseded", "2 deployed")
+}
+
+func TestFault12OwnWebhookNeverReady(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Timeouts.Apply = seconds(1)
+	s.deployWebhook()
+	s.offer(s.webhook(""), configMap("guarded", "1"))
+	s.fails(v1alpha1.ReasonDeadlineExceeded, "ConfigMap "+s.Namespace+"/guarded", "failed calling webhook", "1s")
+	s.hasHistory("1 superseded", "2 failed", "3 deployed")
+	s.uninstall()
+	s.lacks("ValidatingWebhookConfiguration/" + s.Namespace)
+}
+
+func TestFault12OwnWebhookNotReadyForAHook(t *testing.T) {
+	s := parallelScene(t)
+	s.deployWebhook()
+	s.offer(s.webhook(""), configMap("guarded", "1", on("post-upgrade")))
+	s.until("wait for the webhook", func(inst *instance) bool {
+		op := inst.Status.Operation
+		return op != nil && len(op.Hooks) == 1 && strings.Contains(op.Hooks[0].Message, "failed calling webhook")
+	})
+	s.edit("Namespace/"+s.Namespace, "metadata: {labels: {webhook: up}}")
+	s.ready()
+	s.hasValue("guarded", "1")
+}
+
+func TestFault13ConflictOnAnInjectedField(t *testing.T) {
+	s := parallelScene(t)
+	id, path := "ValidatingWebhookConfiguration/"+s.Namespace, ".webhooks[0].clientConfig.caBundle"
+	injected := base64.StdEncoding.EncodeToString([]byte("a certificate"))
+	s.deploy(s.webhook(""))
+	s.put(s.webhook(injected))
+	s.deploy(s.webhook(""), secret("edition", "n: two"))
+	s.hasField(id, path, "")
+
+	s.change(func(to *spec) {
+		to.IgnoreFields = []v1alpha1.FieldRule{{Kind: "ValidatingWebhookConfiguration", Paths: []string{"/webhooks/*/clientConfig/caBundle"}}}
+	})
+	s.put(s.webhook(injected))
+	s.deploy(s.webhook(""), secret("edition", "n: three"))
+	s.hasField(id, path, injected)
+	s.rollBack(1)
+	s.hasField(id, path, injected)
+}
+
+func TestFault13TheChartWinsItsFieldsAndLeavesTheRest(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(object("v1", "ConfigMap", "settings", "data: {edited: chart, dropped: chart}"), configMap("deleted", "1"))
+	s.edit("ConfigMap/settings", "data: {edited: someone, added: someone}")
+	s.remove("ConfigMap/deleted")
+	s.deploy(object("v1", "ConfigMap", "settings", "data: {edited: chart}"), configMap("deleted", "1"))
+	s.hasField("ConfigMap/settings", ".data", `{"added":"someone","edited":"chart"}`)
+	s.has("ConfigMap/deleted")
+}
+
+func TestFault13ReplicasAreLeftToAnAutoscaler(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Wait = v1alpha1.WaitNone
+	chart := func(image string) []string {
+		return []string{deployment("own", image), autoscaler("autoscaling/v2", "own"), deployment("foreign", image), deployment("by-hand", image)}
+	}
+	s.deploy(chart("one")...)
+	s.put(autoscaler("autoscaling/v2", "foreign"))
+	for _, name := range []string{"own", "foreign", "by-hand"} {
+		s.edit("Deployment/"+name, "spec: {replicas: 2}")
+	}
+	s.deploy(chart("two")...)
+	s.hasField("Deployment/own", ".spec.replicas", "2")
+	s.hasField("Deployment/foreign", ".spec.replicas", "2")
+	s.hasField("Deployment/by-hand", ".spec.replicas", "1")
+}
+
+func TestFault13ReplicasSurviveTheMoveToAnAutoscaler(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Wait = v1alpha1.WaitNone
+	s.deploy(strings.Replace(deployment("web", "one"), "replicas: 1", "replicas: 3", 1))
+	s.deploy(strings.Replace(deployment("web", "one"), "  replicas: 1\n", "", 1), autoscaler("autoscaling/v2", "web"))
+	s.hasField("Deployment/web", ".spec.replicas", "3")
+}
+
+// These changes work with a client-side patch, and are known to go wrong with a plain server-side apply.
+func TestFault13ChangesAroundFieldsThatTheServerFillsIn(t *testing.T) {
+	changeAroundDefaults(t, func(s *scene, template string) { s.deploy(template) })
+}
+
+func changeAroundDefaults(t *testing.T, install func(s *scene, template string)) {
+	t.Helper()
+	web := deployment("web", "one")
+	inContainer := func(field string) string { return adding("image", field, web) }
+	const container = ".spec.template.spec.containers[0]"
+	changes := map[string]struct{ before, after, id, path, want string }{
+		"a rolling update becomes Recreate": {
+			web, adding("replicas", "strategy: {type: Recreate}", web), "Deployment/web", ".spec.strategy", `{"type":"Recreate"}`,
+		},
+		"a probe changes its handler": {
+			inContainer("livenessProbe: {httpGet: {port: 80}}"), inContainer("livenessProbe: {tcpSocket: {port: 80}}"),
+			"Deployment/web", container + ".livenessProbe.httpGet", "",
+		},
+		"a variable gets its value from a field": {
+			inContainer("env: [{name: A, value: a}]"), inContainer("env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]"),
+			"Deployment/web", container + ".env[0].value", "",
+		},
+		"a volume changes its source": {
+			adding("restartPolicy", "volumes: [{name: v, configMap: {name: c}}]", web), adding("restartPolicy", "volumes: [{name: v, emptyDir: {}}]", web),
+			"Deployment/web", ".spec.template.spec.volumes", `[{"emptyDir":{},"name":"v"}]`,
+		},
+		"a ServiceAccount is no longer named": {
+			adding("restartPolicy", "serviceAccountName: special", web), web, "Deployment/web", ".spec.template.spec.serviceAccountName", "",
+		},
+		"a null removes a field": {
+			inContainer("resources: {limits: {cpu: 1}}"), inContainer("resources: null"), "Deployment/web", container + ".resources", "{}",
+		},
+		"a NodePort becomes a ClusterIP": {
+			service("web", "type: NodePort, ports: [{port: 80}]"), service("web", "ports: [{port: 80}]"), "Service/web", ".spec.ports[0].nodePort", "",
+		},
+		"a Service has an empty clusterIP and changes its port": {
+			service("web", `clusterIP: "", ports: [{port: 80}]`), service("web", `clusterIP: "", ports: [{port: 81}]`), "Service/web", ".spec.ports[*].port", "81",
+		},
+		"a key leaves stringData": {
+			secret("login", "user: a, password: b"), secret("login", "user: a"), "Secret/login", ".data", `{"user":"YQ=="}`,
+		},
+	}
+	shared := parallelScene(t)
+	for name, change := range changes {
+		t.Run(name, func(t *testing.T) {
+			s := shared.neighbour(strings.ToLower(strings.ReplaceAll(name, " ", "-")))
+			s.Env, s.t, s.settings.Wait = s.With(t), t, v1alpha1.WaitNone
+			defer s.uninstall()
+			install(s, change.before)
+			s.deploy(change.after)
+			s.hasField(change.id, change.path, change.want)
+			s.rollBack(1)
+			s.equal("the change outlives a rollback", s.field(change.id, change.path) == change.want, false)
+		})
+	}
+}
+
+func TestFault14RepeatedEnvNameOrPort(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"))
+
+	s.offer(configMap("settings", "2"), adding("image", "env: [{name: MODE, value: a}, {name: MODE, value: b}]", deployment("web", "one")))
+	s.fails(v1alpha1.ReasonObjectRefused, "templates/1.yaml", "Deployment "+s.Namespace+"/web", "env", "MODE")
+	s.offer(configMap("settings", "2"), service("web", "ports: [{name: a, port: 8080}, {name: b, port: 8080}]"))
+	s.fails(v1alpha1.ReasonObjectRefused, "templates/1.yaml", "Service "+s.Namespace+"/web", "ports", "8080")
+	s.offer(configMap("settings", "2"), adding("image", "imagePolicy: Always", deployment("web", "one")))
+	s.fails(v1alpha1.ReasonObjectRefused, "templates/1.yaml", "Deployment "+s.Namespace+"/web", "imagePolicy")
+
+	s.hasValue("settings", "1")
+	s.hasHistory("1 deployed")
+}
+
+func TestFault14RepeatedEnvNameInAReleaseOfClientSideHelmCanBeMended(t *testing.T) {
+	s := parallelScene(t)
+	s.helm("install --server-side=false", adding("image", "env: [{name: MODE, value: a}, {name: MODE, value: b}]", deployment("web", "one")))
+	s.settings.Adopt = true
+	s.deploy(adding("image", "env: [{name: MODE, value: b}]", deployment("web", "one")))
+	s.hasField("Deployment/web", ".spec.template.spec.containers[0].env", `[{"name":"MODE","value":"b"}]`)
+}
+
+func TestFault14RepeatedEnvNameInAHook(t *testing.T) {
+	s := parallelScene(t)
+	s.offer(adding("image", "env: [{name: MODE, value: a}, {name: MODE, value: b}]", job("migrate", on("pre-install"))))
+	s.fails(v1alpha1.ReasonHookFailed, "templates/0.yaml", "migrate", "MODE")
+}
+
+func TestFault14OfRepeatedObjectsAndKeysTheLaterWins(t *testing.T) {
+	s := parallelScene(t)
+	inst := s.deploy(configMap("twice", "first"), configMap("twice", "second"), object("v1", "ConfigMap", "keys", "data:\n  value: first\n  value: second"))
+	s.hasValue("twice", "second")
+	s.hasValue("keys", "second")
+	s.mentions("the warnings", fmt.Sprint(inst.Status.LastOperation.Warnings), "twice", "templates/0.yaml", "templates/1.yaml")
+}
+
+func TestFault15ImmutableField(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"), deployment("web", "one"))
+	before := s.uid("Deployment/web")
+	changed := []string{configMap("settings", "2"), strings.ReplaceAll(deployment("web", "one"), "app: web", "app: other"), pod("migrate", on("pre-upgrade"))}
+	s.mentions("the preview", s.preview(changed...), "spec.selector", "immutable")
+
+	s.offer(changed...)
+	s.fails(v1alpha1.ReasonImmutableField, "Deployment "+s.Namespace+"/web", "spec.selector", "--recreate")
+	s.hasValue("settings", "1")
+	s.hasHistory("1 deployed")
+	s.hasStarted()
+	s.equal("the UID", s.uid("Deployment/web"), before)
+
+	s.change(func(to *spec) { to.Recreate = true })
+	s.ready()
+	s.hasField("Deployment/web", ".spec.selector.matchLabels.app", "other")
+	s.hasHistory("1 superseded", "2 deployed")
+}
+
+func TestFault15ImmutableFieldsOfOtherKinds(t *testing.T) {
+	binding := func(role string) string {
+		return object("rbac.authorization.k8s.io/v1", "RoleBinding", "x", "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "+role+"}")
+	}
+	statefulSet := func(service string) string {
+		return adding("replicas", "serviceName: "+service, strings.Replace(deployment("x", "one"), "Deployment", "StatefulSet", 1))
+	}
+	frozen := func(value string, annotations ...string) string {
+		return configMap("x", value, annotations...) + "immutable: true\n"
+	}
+	changes := map[string]struct {
+		id, before, after string
+		precious          bool
+	}{
+		"job":          {id: "Job/x", before: job("x"), after: adding("image", "args: [new]", job("x"))},
+		"pod":          {id: "Pod/x", before: pod("x"), after: adding("image", "args: [new]", pod("x"))},
+		"binding":      {id: "RoleBinding/x", before: binding("a"), after: binding("b")},
+		"stateful-set": {id: "StatefulSet/x", before: statefulSet("a"), after: statefulSet("b")},
+		"headless":     {id: "Service/x", before: service("x", "ports: [{port: 80}]"), after: service("x", "clusterIP: None, ports: [{port: 80}]")},
+		"secret-type":  {id: "Secret/x", before: secret("x", "a: b"), after: secret("x", "a: b") + "type: example.test/other\n"},
+		"frozen":       {id: "ConfigMap/x", before: frozen("1"), after: frozen("2")},
+		"kept":         {id: "ConfigMap/x", before: frozen("1", keep), after: frozen("2", keep), precious: true},
+		"claim":        {id: "PersistentVolumeClaim/x", before: claim("x"), after: strings.Replace(claim("x"), "ReadWriteOnce", "ReadWriteMany", 1), precious: true},
+	}
+	for name, change := range changes {
+		t.Run(name, func(t *testing.T) {
+			s := parallelScene(t)
+			s.deploy(change.before)
+			before := s.uid(change.id)
+			s.offer(change.after)
+			s.fails(v1alpha1.ReasonImmutableField, s.Namespace+"/x")
+			s.hasHistory("1 deployed")
+
+			s.change(func(to *spec) { to.Recreate = true })
+			if change.precious {
+				s.hides("the failure", s.fails(v1alpha1.ReasonImmutableField).Message, "--recreate")
+			} else {
+				s.ready()
+			}
+			s.equal("it is the same object", s.uid(change.id) == before, change.precious)
+		})
+	}
+}

@@ -1,0 +1,187 @@
+package e2e
+
+import (
+	"slices"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness"
+)
+
+// While an APIService is down no namespace can be deleted, so this test has a sandbox of its own.
+func TestFault18BrokenAPIService(t *testing.T) {
+	t.Parallel()
+	s := sceneIn(t, harness.NewCluster(t).NewEnv(t))
+	leaving, unrelated := s.neighbour("leaving"), s.neighbour("unrelated")
+	s.define("v1", "size")
+	s.deploy(configMap("settings", "1"), s.widget("v1", "dropped", "size: small"))
+	leaving.deploy(s.widget("v1", "uninstalled", "size: small"))
+
+	apiService := "APIService/v1." + s.group()
+	s.edit(apiService, "{metadata: {labels: null}, spec: {service: {namespace: "+s.Namespace+", name: missing}}}")
+	s.Eventually("discovery to fail", func() bool {
+		_, _, err := s.Clientset.Discovery().ServerGroupsAndResources()
+		return discovery.IsGroupDiscoveryFailedError(err)
+	})
+	s.offer(configMap("settings", "2"))
+	s.Delete(leaving.name)
+	s.waitsFor("Widget/dropped")
+	leaving.waitsFor("Widget/uninstalled")
+
+	// A new operator has never seen the group.
+	s.kill()
+	s.start()
+	unrelated.deploy(configMap("unrelated", "1"))
+	unrelated.deploy(configMap("unrelated", "2"))
+	unrelated.uninstall()
+	s.nudge()
+	s.waitsFor("Widget/dropped")
+
+	// The server registers the CRD's own APIService again.
+	s.remove(apiService)
+	s.ready()
+	s.WaitGone(leaving.name)
+	s.lacks("Widget/dropped", "Widget/uninstalled")
+}
+
+func TestFault20TheFixMustWait(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Timeouts.Ready = seconds(1800)
+	s.deploy(deployment("web", "one"))
+	s.offer(deployment("web", "bad", neverReady), configMap("of-the-bad-one", "2"))
+	s.waitsFor("Deployment/web")
+
+	outcomes := s.deploy(deployment("web", "three")).Status.Outcomes
+	s.hasHistory("1 superseded", "2 failed", "3 deployed")
+	s.hasOutcomes("Install Succeeded", "Upgrade Superseded", "Upgrade Succeeded")
+	s.equal("the generation and revision that were superseded", []int{int(outcomes[1].Generation), outcomes[1].Revision}, []int{2, 2})
+	s.mentions("Helm's description", s.Records(s.name)[1].Info.Description, "superseded by generation 3")
+	s.lacks("ConfigMap/of-the-bad-one")
+}
+
+func TestFault20OtherWaysOutOfAWait(t *testing.T) {
+	ways := map[string]func(*scene){
+		"the earlier inputs": func(s *scene) {
+			s.deploy(configMap("settings", "1"))
+			s.hasValue("settings", "1")
+		},
+		"a rollback": func(s *scene) {
+			s.rollBack(1)
+			s.hasValue("settings", "1")
+		},
+		"an uninstall": (*scene).uninstall,
+	}
+	for name, leave := range ways {
+		t.Run(name, func(t *testing.T) {
+			s := parallelScene(t)
+			s.settings.Timeouts.Ready = seconds(1800)
+			s.deploy(configMap("settings", "1"))
+			s.offer(configMap("settings", "2"), deployment("web", "bad", neverReady))
+			s.waitsFor("Deployment/web")
+			leave(s)
+			s.lacks("Deployment/web")
+		})
+	}
+}
+
+// blocked waits until an uninstall stalls.
+func (s *scene) blocked(reason string, parts ...string) *v1alpha1.Failure {
+	s.t.Helper()
+	inst := s.until("stall", func(inst *instance) bool {
+		return inst.DeletionTimestamp != nil && meta.IsStatusConditionTrue(inst.Status.Conditions, v1alpha1.ConditionStalled)
+	})
+	s.equal("the reason", inst.Status.Failure.Reason, reason)
+	s.mentions("the failure", inst.Status.Failure.Message, parts...)
+	s.mentions("the advice", inst.Status.Failure.Advice, "--abandon")
+	return inst.Status.Failure
+}
+
+func TestFault21DeletionEndsTooEarly(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Timeouts.Delete = seconds(1)
+	s.deploy(configMap("stubborn", "1"), pod("farewell", on("post-delete")))
+	s.edit("ConfigMap/stubborn", "metadata: {finalizers: [example.test/hold]}")
+	s.Delete(s.name)
+	s.blocked(v1alpha1.ReasonDeletionBlocked, "ConfigMap "+s.Namespace+"/stubborn", "example.test/hold")
+	s.hasHistory("1 uninstalling")
+	s.hasStarted()
+
+	s.edit("ConfigMap/stubborn", "metadata: {finalizers: null}")
+	s.WaitGone(s.name)
+	s.hasStarted("farewell")
+	s.hasHistory()
+}
+
+func TestFault21DeletionNeverEndsWithoutRightsButCanBeAbandoned(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Timeouts.Delete = seconds(1)
+	s.deploy(configMap("settings", "1"))
+	s.proxy.Inject(func(r cut.Request) *metav1.Status {
+		if r.Resource != "configmaps" {
+			return nil
+		}
+		return &metav1.Status{Code: 403, Reason: metav1.StatusReasonForbidden, Message: "configmaps is forbidden"}
+	})
+	s.Delete(s.name)
+	s.blocked(v1alpha1.ReasonDeletionBlocked, "ConfigMap "+s.Namespace+"/settings", "forbidden")
+
+	s.change(func(to *spec) { to.DeletionPolicy = v1alpha1.DeletionOrphan })
+	s.WaitGone(s.name)
+	s.has("ConfigMap/settings")
+	s.Helm("uninstall", s.name)
+	s.lacks("ConfigMap/settings")
+}
+
+func TestFault21DeletionKeepsAControllerUntilItsResourcesAreGone(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(s.widgetCRD("v1", "size"), s.widget("v1", "w", "size: small"), deployment("controller", "one"))
+	s.edit("Widget/w", "metadata: {finalizers: [example.test/controller]}")
+	s.Delete(s.name)
+	s.mentions("the wait", s.waitsFor("Widget/w"), "example.test/controller")
+	s.has("Deployment/controller", s.crd())
+
+	s.edit("Widget/w", "metadata: {finalizers: null}")
+	s.WaitGone(s.name)
+	s.lacks("Deployment/controller", s.crd())
+}
+
+func TestFault22StaleSuccess(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(deployment("web", "one"))
+	s.kill()
+	s.offer(deployment("web", "bad", neverReady))
+	inst := s.Instance(s.name)
+	stale := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady)
+	s.equal("the generations of the spec, the status and Ready", []int64{inst.Generation, inst.Status.ObservedGeneration, stale.ObservedGeneration}, []int64{2, 1, 1})
+	s.equal("the exit code of kubectl wait", s.Try("kubectl", "wait", "instance/app", "--for=condition=Ready", "--timeout=0").Code, 1)
+
+	// The Deployment is available all along, by its old pod.
+	states := s.watchInstance()
+	s.start()
+	s.waitsFor("Deployment/web")
+	s.change(func(to *spec) { to.Timeouts.Ready, to.RollbackOnFailure = seconds(1), v1alpha1.RollbackNever })
+	last := s.WaitStalled(s.name)
+	if slices.ContainsFunc(states(last), func(inst *instance) bool {
+		return inst.Status.ObservedGeneration > 1 && meta.IsStatusConditionTrue(inst.Status.Conditions, v1alpha1.ConditionReady)
+	}) {
+		t.Error("a generation that never became ready was Ready for a moment")
+	}
+}
+
+func TestFault22StaleSuccessOnTheCommandLine(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"))
+	s.awaitLease()
+	bad := chartOf(configMap("settings", "2"), failsAfterApply).Write(t)
+	for _, attempt := range []string{"an upgrade that is rolled back", "the same inputs again"} {
+		result := s.Try("davit", "upgrade", s.name, bad)
+		s.equal("the exit code of "+attempt, result.Code, 1)
+		s.mentions("the output of "+attempt, result.Stderr, "smoke")
+	}
+	s.hasValue("settings", "1")
+}

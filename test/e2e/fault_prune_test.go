@@ -1,0 +1,212 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness"
+)
+
+// failTwice leaves two failed upgrades, each with an object of its own. The second never reaches its objects.
+func (s *scene) failTwice() {
+	s.t.Helper()
+	s.settings.RollbackOnFailure, s.settings.HistoryLimit = v1alpha1.RollbackNever, 1
+	s.deploy(configMap("always", "1"), claim("first"))
+	s.offer(configMap("always", "2"), configMap("second", "2"), failsAfterApply)
+	s.fails(v1alpha1.ReasonHookFailed)
+	s.offer(configMap("always", "3"), configMap("third", "3"), pod("check", on("pre-upgrade"), failing))
+	s.fails(v1alpha1.ReasonHookFailed)
+	s.has("PersistentVolumeClaim/first", "ConfigMap/second")
+	s.hasHistory("1 deployed", "3 failed")
+}
+
+func TestFault06OrphansOfAFailedUpgrade(t *testing.T) {
+	s := parallelScene(t)
+	s.failTwice()
+	s.deploy(configMap("always", "4"))
+	s.lacks("PersistentVolumeClaim/first", "ConfigMap/second", "ConfigMap/third")
+	s.hasValue("always", "4")
+}
+
+func TestFault06OrphansOfAFailedUpgradeGoWithTheUninstall(t *testing.T) {
+	s := parallelScene(t)
+	s.failTwice()
+	s.uninstall()
+	s.lacks("ConfigMap/always", "PersistentVolumeClaim/first", "ConfigMap/second")
+	s.hasHistory()
+}
+
+func TestFault06OrphansOfAFailedUpgradeByHelm(t *testing.T) {
+	s := parallelScene(t)
+	s.helm("install", configMap("always", "1"))
+	failed := s.Try("helm", "upgrade", s.name, chartOf(configMap("always", "2"), configMap("second", "2"), failsAfterApply).Write(t))
+	s.equal("Helm's exit code", failed.Code, 1)
+	s.has("ConfigMap/second")
+
+	s.settings.Adopt = true
+	s.deploy(configMap("always", "3"))
+	s.lacks("ConfigMap/second")
+}
+
+func TestFault07PruningAnotherReleasesObject(t *testing.T) {
+	a := parallelScene(t)
+	a.deploy(configMap("pruned", "a"), configMap("uninstalled", "a"))
+	b := a.neighbour("b")
+	b.offer(configMap("pruned", "b"), configMap("uninstalled", "b"))
+	b.fails(v1alpha1.ReasonNotOwned, "belongs to release "+a.Namespace+"/app")
+	b.change(func(to *spec) { to.TakeOwnership = true })
+	b.ready()
+
+	a.offer(configMap("uninstalled", "a again"))
+	a.fails(v1alpha1.ReasonNotOwned, "belongs to release "+a.Namespace+"/b")
+	a.deploy(configMap("own", "a"))
+	a.uninstall()
+	b.hasValue("pruned", "b")
+	b.hasValue("uninstalled", "b")
+}
+
+func TestFault07PruningAnObjectThatChangesHandsAtTheLastMoment(t *testing.T) {
+	changes := map[string]func(*scene){
+		"it is taken over": func(s *scene) {
+			s.edit("ConfigMap/moved", "metadata: {annotations: {meta.helm.sh/release-name: b}}")
+		},
+		"it is replaced": func(s *scene) {
+			s.remove("ConfigMap/moved")
+			s.put(configMap("moved", "1"))
+		},
+		"it is marked keep": func(s *scene) { s.edit("ConfigMap/moved", "metadata: {annotations: {"+keep+"}}") },
+	}
+	for name, change := range changes {
+		t.Run(name, func(t *testing.T) {
+			s := parallelScene(t)
+			s.deploy(configMap("stays", "1"), configMap("moved", "1"))
+			deliver := s.holdBack("delete", "moved", func() { s.offer(configMap("stays", "2")) })
+			change(s)
+			s.equal("the answer to the deletion", deliver(), 409)
+			s.start()
+			s.ready()
+			s.has("ConfigMap/moved")
+		})
+	}
+}
+
+// holdBack kills the operator at a write that cause leads to. The write reaches the server when deliver is called.
+func (s *scene) holdBack(verb, name string, cause func()) (deliver func() (status int)) {
+	s.t.Helper()
+	proxy := s.proxy
+	fired := proxy.ArmAt(func(r cut.Request) bool { return r.IsWrite() && r.Verb == verb && r.Name == name }, cut.Hold)
+	cause()
+	s.Eventually(fmt.Sprintf("the operator to %s %s", verb, name), func() bool { return len(fired) > 0 })
+	s.operator.Stop()
+	return func() int {
+		status, err := proxy.Deliver(s.t.Context())
+		s.must(err)
+		return status
+	}
+}
+
+func TestFault08VersionChangeDeletes(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(autoscaler("autoscaling/v1", "web"))
+	before := s.uid("HorizontalPodAutoscaler/web")
+	s.deploy(autoscaler("autoscaling/v2", "web"))
+	s.rollBack(1)
+	s.equal("the UID", s.uid("HorizontalPodAutoscaler/web"), before)
+	s.equal("the deletions", s.writes("delete"), []string{})
+}
+
+func TestFault08OtherChangesOfSpellingDeleteNothing(t *testing.T) {
+	s := parallelScene(t)
+	role := object("rbac.authorization.k8s.io/v1", "ClusterRole", s.Namespace, "")
+	s.deploy(configMap("named", "1"), role, configMap("listed", "1"))
+	s.deploy(
+		"apiVersion: v1\nkind: List\nitems:\n  - {apiVersion: v1, kind: ConfigMap, metadata: {name: listed}, data: {value: '2'}}\n",
+		placed(s.Namespace, configMap("named", "2")),
+		placed("ignored", role),
+	)
+	s.equal("the deletions", s.writes("delete"), []string{})
+	s.hasValue("listed", "2")
+	s.hasValue("named", "2")
+}
+
+func TestFault08TheSameNameInAnotherKindOrNamespaceIsAnotherObject(t *testing.T) {
+	s := parallelScene(t)
+	other := s.elsewhere()
+	s.deploy(configMap("retyped", "1"), configMap("moved", "1"))
+	s.deploy(secret("retyped", "a: b"), placed(other.Namespace, configMap("moved", "1")))
+	s.lacks("ConfigMap/retyped", "ConfigMap/moved")
+	s.has("Secret/retyped")
+	other.has("ConfigMap/moved")
+
+	s.uninstall()
+	other.lacks("ConfigMap/moved")
+}
+
+func TestFault08AnObjectThatBecomesAHookAndBack(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("early", "1"), configMap("late", "1"))
+	s.deploy(configMap("early", "2", on("pre-upgrade"), deletion("hook-failed")), configMap("late", "2", on("post-upgrade")))
+	s.hasValue("early", "2")
+	s.hasValue("late", "2")
+
+	s.deploy(configMap("early", "3"), configMap("late", "3"))
+	s.hasValue("early", "3")
+	s.hasValue("late", "3")
+	s.uninstall()
+	s.lacks("ConfigMap/early", "ConfigMap/late")
+}
+
+func TestFault08ACRDThatMovesToTheCRDsFolderKeepsItsResources(t *testing.T) {
+	s := parallelScene(t)
+	crd, widget := s.widgetCRD("v1", "size"), s.widget("v1", "w", "size: small")
+	s.deploy(crd, widget)
+	before := s.uid("Widget/w")
+	s.offerChart(chartOf(widget).With(harness.Files{"crds/widgets.yaml": crd}))
+	s.ready()
+	s.has(s.crd())
+	s.equal("the UID of the Widget", s.uid("Widget/w"), before)
+}
+
+func TestFault09RemovedAPI(t *testing.T) {
+	s := parallelScene(t)
+	s.define("v1 v1beta1", "size")
+	s.deploy(s.widget("v1beta1", "stays", "size: small"), s.widget("v1beta1", "dropped", "size: small"))
+	before := s.uid("Widget/stays")
+	s.define("v1 -v1beta1", "size")
+
+	s.deploy(s.widget("v1", "stays", "size: large"))
+	s.lacks("Widget/dropped")
+	s.hasField("Widget/stays", ".spec.size", "large")
+
+	warnings := s.rollBack(1).Status.LastOperation.Warnings
+	s.mentions("the warnings", fmt.Sprint(warnings), "v1beta1 is no longer served")
+	s.hasField("Widget/stays", ".spec.size", "small")
+	s.equal("the UID", s.uid("Widget/stays"), before)
+	s.uninstall()
+	s.lacks("Widget/stays", "Widget/dropped")
+}
+
+func TestFault09RemovedAPIWhoseKindIsGone(t *testing.T) {
+	upgraded := parallelScene(t)
+	uninstalled := upgraded.neighbour("b")
+	upgraded.define("v1", "size")
+	upgraded.deploy(upgraded.widget("v1", "a", "size: small"), configMap("a", "1"))
+	uninstalled.deploy(upgraded.widget("v1", "b", "size: small"), configMap("b", "1"))
+	upgraded.remove(upgraded.crd())
+	upgraded.awaitGone(upgraded.crd())
+
+	inventory := upgraded.deploy(configMap("a", "2")).Status.Inventory
+	upgraded.equal("the objects in the inventory", len(inventory), 1)
+	uninstalled.uninstall()
+	uninstalled.lacks("ConfigMap/b")
+}
+
+func TestFault09RemovedAPIInANewManifestIsRefused(t *testing.T) {
+	s := parallelScene(t)
+	s.offer(configMap("settings", "1"), object("policy/v1beta1", "PodDisruptionBudget", "web", ""))
+	s.fails(v1alpha1.ReasonUnknownKind, "templates/1.yaml", "policy/v1beta1")
+	s.lacks("ConfigMap/settings")
+	s.hasHistory()
+}

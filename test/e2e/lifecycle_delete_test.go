@@ -1,0 +1,161 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+)
+
+func TestUninstallStallsAtAFailedHook(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"), pod("drain", on("pre-delete"), failing, logging("still in use")))
+	s.Delete(s.name)
+	s.diagnoses(s.blocked(v1alpha1.ReasonHookFailed, "pre-delete", "drain"), "still in use")
+	s.nudge()
+	s.hasStarted("drain")
+
+	s.retry()
+	s.blocked(v1alpha1.ReasonHookFailed, "drain")
+	s.hasStarted("drain", "drain")
+	s.has("ConfigMap/settings")
+	s.hasHistory("1 deployed")
+
+	s.change(func(to *spec) { to.SkipHooks = true })
+	s.WaitGone(s.name)
+	s.lacks("ConfigMap/settings")
+	s.hasStarted("drain", "drain")
+}
+
+func TestUninstallLetsARunningHookEndFirst(t *testing.T) {
+	s := parallelScene(t)
+	s.offer(pod("migrate", on("pre-install"), held), configMap("settings", "1"), pod("farewell", on("pre-delete")))
+	s.pods.WaitStart("migrate", 1)
+	s.Delete(s.name)
+	s.nudge()
+	s.hasStarted("migrate")
+
+	s.finishHook("migrate", 1)
+	s.WaitGone(s.name)
+	s.hasStarted("migrate", "farewell")
+	s.equal("the writes of the object", s.writes("configmaps"), []string{})
+	s.hasHistory()
+}
+
+func TestUninstallLeavesTheNamespaceThatItCreated(t *testing.T) {
+	s := parallelScene(t)
+	target := s.Namespace + "-target"
+	s.settings.TargetNamespace = target
+	s.deploy(object("v1", "Namespace", target, ""), configMap("settings", "1"))
+	s.mentions("Helm's list", s.Helm("list", "-n", target), "deployed")
+	s.uninstall()
+	s.has("Namespace/" + target)
+	s.equal("what is left in it", s.Kubectl("get", "secret,configmap", "-n", target, "-o", "name", "--field-selector", "metadata.name!=kube-root-ca.crt"), "")
+}
+
+func TestDeletedReleaseNamespaceTakesTheRestOfTheReleaseButNoData(t *testing.T) {
+	s := parallelScene(t)
+	outside := s.elsewhere()
+	s.deploy(
+		configMap("inside", "1"), object("rbac.authorization.k8s.io/v1", "ClusterRole", s.Namespace, ""),
+		placed(outside.Namespace, configMap("outside", "1")), placed(outside.Namespace, claim("data")), job("drain", on("pre-delete")),
+	)
+	s.deleteNamespace()
+	s.WaitGone(s.name)
+	s.lacks("ClusterRole/" + s.Namespace)
+	outside.lacks("ConfigMap/outside")
+	outside.has("PersistentVolumeClaim/data")
+	s.awaitGone("Namespace/" + s.Namespace)
+}
+
+func TestDeletedReleaseNamespaceIsNotHeldByARunningHook(t *testing.T) {
+	s := parallelScene(t)
+	s.offer(job("migrate", on("pre-install"), held))
+	s.pods.WaitStart("migrate", 1)
+	s.deleteNamespace()
+	s.awaitGone("Namespace/" + s.Namespace)
+}
+
+func TestDeletedTargetNamespaceIsUninstalledFromTheInventory(t *testing.T) {
+	s := parallelScene(t)
+	target := s.elsewhere()
+	s.settings.TargetNamespace = target.Namespace
+	s.deploy(object("rbac.authorization.k8s.io/v1", "ClusterRole", s.Namespace, ""), job("drain", on("pre-delete")), job("farewell", on("post-delete")))
+	target.deleteNamespace()
+	s.diverges(v1alpha1.ReasonReleaseMissing)
+
+	// This finalizer keeps the Instance, so that its last status can be read.
+	s.edit("Instance/app", "metadata: {finalizers: [example.test/hold, "+v1alpha1.Finalizer+"]}")
+	s.Delete(s.name)
+	inst := s.until("be released", func(inst *instance) bool { return len(inst.Finalizers) == 1 })
+	s.equal("the hooks", hookStates(inst.Status.Operation), []string{"pre-delete drain Skipped", "post-delete farewell Skipped"})
+	s.lacks("ClusterRole/" + s.Namespace)
+	s.lacks("Namespace/" + target.Namespace)
+}
+
+func TestDeletedHubNamespaceOrphansUnlessToldOtherwise(t *testing.T) {
+	s := parallelScene(t)
+	target, told := s.elsewhere(), s.neighbour("told")
+	s.settings = spec{TargetNamespace: target.Namespace}
+	told.settings = spec{TargetNamespace: target.Namespace, DeletionPolicy: v1alpha1.DeletionDelete}
+	s.deploy(configMap("orphaned", "1"))
+	told.deploy(configMap("uninstalled", "1"))
+	s.deleteNamespace()
+	s.WaitGone(s.name)
+	s.WaitGone(told.name)
+	target.has("ConfigMap/orphaned")
+	target.hasHistory("1 deployed")
+	target.lacks("ConfigMap/uninstalled")
+}
+
+func TestStrayObjectThatArrivesLateIsCollected(t *testing.T) {
+	successors := map[string]func(*scene){
+		"after an upgrade":   func(s *scene) { s.deploy(configMap("settings", "3")) },
+		"after an uninstall": (*scene).uninstall,
+	}
+	for name, moveOn := range successors {
+		t.Run(name, func(t *testing.T) {
+			s := parallelScene(t)
+			s.deploy(configMap("settings", "1"))
+			deliver := s.holdBack("patch", "late", func() { s.offer(configMap("settings", "2"), configMap("late", "2")) })
+			s.start()
+			moveOn(s)
+			s.equal("the answer to the late request", deliver(), http.StatusCreated)
+			s.awaitGone("ConfigMap/late")
+		})
+	}
+}
+
+func TestStrayObjectOfAKindThatTheSuccessorNeverSawIsCollected(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"))
+	deliver := s.holdBack("patch", "late", func() { s.offer(configMap("settings", "2"), service("late", "ports: [{port: 80}]")) })
+	s.offer(configMap("settings", "3"))
+	s.start()
+	s.ready()
+	s.equal("the answer to the late request", deliver(), http.StatusCreated)
+	s.awaitGone("Service/late")
+}
+
+func TestStrayHookThatArrivesLateNeverStarts(t *testing.T) {
+	s := parallelScene(t)
+	deliver := s.holdBack("patch", "migrate", func() { s.offer(job("migrate", on("pre-install"), deletion("hook-succeeded"))) })
+	s.start()
+	s.ready()
+	s.awaitGone("Job/migrate")
+	s.equal("the answer to the late request", deliver(), http.StatusCreated)
+	s.awaitGone("Job/migrate")
+	s.hasStarted("migrate")
+}
+
+func TestStrayCollectionSparesAUsersCopy(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"))
+	backup := s.find("ConfigMap/settings")
+	backup.SetName("backup")
+	backup.SetResourceVersion("")
+	s.Create(backup)
+	s.deploy(configMap("settings", "2"))
+	s.uninstall()
+	s.has("ConfigMap/backup")
+}
