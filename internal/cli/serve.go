@@ -35,5 +35,7 @@ func newServeCommand(g *globals) *cobra.Command {
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:8080", "`address` of /readyz, /healthz and /metrics")
 	flags.BoolVar(&options.LeaderElect, "leader-elect", true, "work only while holding the Lease, so that several replicas can run")
 	flags.StringVar(&options.Namespace, "watch-namespace", "", "serve only the Instances and Bundles of this `namespace` (default: all)")
+	// It lets tests share a cluster. All such operators would contend for one Lease.
+	_ = flags.MarkHidden("watch-namespace")
 	return cmd
 }

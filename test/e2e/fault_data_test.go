@@ -128,6 +128,15 @@ func TestFault17SecretsInErrors(t *testing.T) {
 	s.hides("what a refused upgrade shows", s.published(), pin)
 }
 
+func TestFault17SecretsOfTheDeployedRevisionInAHooksLog(t *testing.T) {
+	s := parallelScene(t)
+	const old = "correct horse battery"
+	s.deploy(secret("login", "password: "+old))
+	s.offer(secret("login", "password: another-one"), pod("migrate", on("pre-upgrade"), failing, logging("denied: "+old)))
+	s.diagnoses(s.fails(v1alpha1.ReasonHookFailed), "denied: ")
+	s.hides("what the failure shows", s.published(), old)
+}
+
 func TestFault17SecretsInOtherMessages(t *testing.T) {
 	const password = "correct horse battery"
 	login := secret("login", "password: "+password)

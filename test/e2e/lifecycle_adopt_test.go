@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/test/e2e/harness"
 )
 
 func TestAdoptionWritesNothingAndAnUpgradeThenDropsFields(t *testing.T) {
@@ -106,6 +107,34 @@ func TestAdoptionOfAnotherInstancesReleaseIsRefusedAndItsDeletionHarmless(t *tes
 	rival.uninstall()
 	s.hasValue("settings", "1")
 	s.hasHistory("1 deployed")
+}
+
+func TestAdoptionByTwoInstancesAtOnceHasOneWinner(t *testing.T) {
+	a := parallelScene(t)
+	a.helm("install", configMap("settings", "1"))
+	a.kill()
+	b := a.neighbour("b")
+	for _, s := range []*scene{a, b} {
+		s.Submit(s.name, spec{ReleaseName: a.name, Adopt: true})
+	}
+	a.start()
+	winner, loser := a, b
+	if !harness.IsReady(a.WaitSettled(a.name)) {
+		winner, loser = b, a
+	}
+	winner.ready()
+	loser.fails(v1alpha1.ReasonReleaseExists, "managed by Instance "+a.Namespace+"/"+winner.name)
+}
+
+func TestInstallOverAnotherInstancesObjectsWithRecordsElsewhereIsRefused(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"))
+	rival := s.neighbour("rival")
+	rival.settings = spec{ReleaseName: s.name, StorageNamespace: s.elsewhere().Namespace}
+	rival.offer(configMap("settings", "rival"))
+	rival.fails(v1alpha1.ReasonReleaseExists, "managed by Instance "+s.Namespace+"/app")
+	rival.uninstall()
+	s.hasValue("settings", "1")
 }
 
 func (s *scene) diverges(reason string) {

@@ -126,6 +126,18 @@ func TestStrayObjectThatArrivesLateIsCollected(t *testing.T) {
 	}
 }
 
+func TestLateWriteOfASupersededOperationChangesNothing(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"))
+	deliver := s.holdBack("patch", "settings", func() { s.offer(configMap("settings", "late")) })
+	// The successor has no change to make to the object, which must get a new resourceVersion all the same.
+	s.offer(configMap("settings", "1"), configMap("added", "3"))
+	s.start()
+	s.ready()
+	s.equal("the answer to the late request", deliver(), http.StatusConflict)
+	s.hasValue("settings", "1")
+}
+
 func TestStrayObjectOfAKindThatTheSuccessorNeverSawIsCollected(t *testing.T) {
 	s := parallelScene(t)
 	s.deploy(configMap("settings", "1"))

@@ -137,18 +137,33 @@ func TestFailedJobCountsOnlyIfJobsAreAwaited(t *testing.T) {
 	s.diagnoses(s.fails(v1alpha1.ReasonNotReady, "Job "+s.Namespace+"/awaited"), "bad row")
 }
 
-func TestFailedJobThatVanishedUnseenIsWarnedOf(t *testing.T) {
+func TestFailedJobWithNoTimeToLiveCannotVanishUnseen(t *testing.T) {
 	s := parallelScene(t)
 	s.settings.Wait = v1alpha1.WaitJobs
-	s.offer(adding("backoffLimit", "ttlSecondsAfterFinished: 0", job("import", failing, held)))
+	s.offer(adding("backoffLimit", "ttlSecondsAfterFinished: 0", job("import", failing, held, logging("bad row"))))
 	s.waitsFor("Job/import")
 	s.pods.WaitStart("import", 1)
 	s.kill()
 	s.finishHook("import", 1)
-	s.awaitGone("Job/import")
+	s.Eventually("the Job to fail", func() bool { return s.field("Job/import", ".status.failed") == "1" })
 	s.start()
-	inst := s.WaitSettled(s.name)
-	s.mentions("the warnings", strings.Join(inst.Status.LastOperation.Warnings, "\n"), "Job "+s.Namespace+"/import")
+	s.diagnoses(s.fails(v1alpha1.ReasonNotReady, "Job "+s.Namespace+"/import"), "bad row")
+	s.awaitGone("Job/import")
+	s.hasStarted("import")
+}
+
+func TestFailedUpgradeIsStillRolledBackIfAMissingRevisionIsPinnedMeanwhile(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(configMap("settings", "1"), pod("undo", on("pre-rollback"), held))
+	s.offer(configMap("settings", "2"), failsAfterApply)
+	s.pods.WaitStart("undo", 1)
+	s.change(func(to *spec) { to.RollbackTo, to.SkipHooks = 7, true })
+	s.finishHook("undo", 1)
+	s.fails(v1alpha1.ReasonRevisionMissing, "revision 7")
+	s.hasValue("settings", "1")
+	history := s.History(s.name)
+	s.nudge()
+	s.hasHistory(history...)
 }
 
 func TestFailedChecksChangeNothing(t *testing.T) {

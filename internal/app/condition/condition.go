@@ -1,6 +1,6 @@
 // Package condition writes the conditions that every kind reports, as kstatus reads them.
 //
-// Exactly one of Ready, Reconciling and Stalled is true. Ready carries the
+// Each state makes one of Ready, Reconciling and Stalled true. Ready carries the
 // reason and the message in every state, since it is the one that people look at.
 package condition
 
