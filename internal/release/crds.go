@@ -81,17 +81,40 @@ func (r *run) surveyCRD(ctx context.Context, api *kube.API, binder manifest.Bind
 	return []definition{{obj, live}}, err
 }
 
+// awaited are the definitions that an operation has written. Losing them costs one more render.
+type awaited struct {
+	operation string
+	kinds     []kube.Kind
+}
+
 // installCRDs writes crds/, and reports whether its kinds are served.
 func (r *run) installCRDs(ctx context.Context, op *v1alpha1.Operation) (bool, error) {
-	crds, definitions, err := r.pendingCRDs(ctx, op)
-	if err != nil || len(crds) == 0 {
+	value, _ := r.awaitedCRDs.LoadAndDelete(r.inst.UID)
+	written, _ := value.(awaited)
+	if written.operation != op.ID {
+		crds, definitions, err := r.pendingCRDs(ctx, op)
+		if err != nil || len(crds) == 0 {
+			return err == nil, err
+		}
+		if done, err := r.writeCRDs(ctx, op, definitions); !done {
+			return false, err
+		}
+		written = awaited{op.ID, definedBy(crds)}
+	}
+	waiting, err := r.unserved(ctx, written.kinds)
+	if len(waiting) == 0 {
 		return err == nil, err
 	}
+	r.awaitedCRDs.Store(r.inst.UID, written)
+	return false, r.retryWrites(op, waiting)
+}
+
+func (r *run) writeCRDs(ctx context.Context, op *v1alpha1.Operation, definitions []definition) (bool, error) {
 	objects, live := make([]manifest.Object, len(definitions)), map[v1alpha1.ObjectRef]*metav1.PartialObjectMetadata{}
 	for i, d := range definitions {
 		objects[i], live[d.ObjectRef] = d.Object, d.live
 	}
-	done, err := r.write(op, objects, func(obj manifest.Object) (err error) {
+	return r.write(op, objects, func(obj manifest.Object) (err error) {
 		if seen := live[obj.ObjectRef]; seen != nil {
 			_, err = apply.Update(ctx, r.Cluster, obj.Address, apply.Clean(obj), seen)
 		} else if _, err = apply.Create(ctx, r.Cluster, obj.Address, apply.Clean(obj)); apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
@@ -99,26 +122,22 @@ func (r *run) installCRDs(ctx context.Context, op *v1alpha1.Operation) (bool, er
 		}
 		return err
 	})
-	if err != nil || !done {
-		return false, err
-	}
-	var waiting []v1alpha1.WaitingObject
+}
+
+// unserved lists the CRDs of those kinds that discovery lacks.
+func (r *run) unserved(ctx context.Context, kinds []kube.Kind) (waiting []v1alpha1.WaitingObject, err error) {
 	err = r.Cluster.WithAPI(ctx, func(api *kube.API) (err error) {
 		waiting = nil
-		for _, crd := range crds {
-			if d := crd.Defines; d != nil && len(d.Versions) > 0 {
-				if _, missing := api.Kind(schema.GroupKind{Group: d.Group, Kind: d.Kind}); missing != nil {
-					err = missing
-					waiting = append(waiting, v1alpha1.WaitingObject{ObjectRef: kube.CRDs.Address("", "", crd.Name).ObjectRef, Message: "not established yet"})
-				}
+		for _, kind := range kinds {
+			if _, missing := api.Kind(kind.GroupKind); missing != nil && len(kind.Versions) > 0 {
+				err = missing
+				crd := kube.CRDs.Address("", "", kind.Plural+"."+kind.Group)
+				waiting = append(waiting, v1alpha1.WaitingObject{ObjectRef: crd.ObjectRef, Message: "not established yet"})
 			}
 		}
 		return err
 	})
-	if len(waiting) > 0 {
-		return false, r.retryWrites(op, waiting)
-	}
-	return err == nil, err
+	return waiting, err
 }
 
 // pendingCRDs takes crds/ from the plan or, as no record holds it, from the chart again.

@@ -35,8 +35,8 @@ type Engine struct {
 	// Watches are needed by Advance only.
 	Watches *kube.Watches
 
-	// failedPulls holds a failedPull by the Instance's UID.
-	failedPulls sync.Map
+	// These hold a failedPull and an awaited, by the Instance's UID. They only save work.
+	failedPulls, awaitedCRDs sync.Map
 }
 
 // A Journal stores the status of the Instance that is being advanced.
@@ -131,6 +131,7 @@ func (e *Engine) Advance(ctx context.Context, inst *v1alpha1.Instance, journal J
 func (r *run) advance(ctx context.Context) error {
 	if r.inst.DeletionTimestamp != nil {
 		r.failedPulls.Delete(r.inst.UID)
+		r.awaitedCRDs.Delete(r.inst.UID)
 		switch orphan, err := r.orphans(ctx); {
 		case err != nil:
 			return err

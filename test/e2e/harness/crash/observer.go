@@ -11,6 +11,7 @@ import (
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -64,7 +65,7 @@ func (o *observer) list() []unstructured.Unstructured {
 		var list unstructured.UnstructuredList
 		list.SetGroupVersionKind(kind)
 		// Another test may have deleted its CRD.
-		if err := o.env.Client.List(o.t.Context(), &list, client.InNamespace(o.env.Namespace)); err != nil && !apierrors.IsNotFound(err) {
+		if err := o.env.Client.List(o.t.Context(), &list, client.InNamespace(o.env.Namespace)); err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
 			o.t.Fatal(err)
 		}
 		all = append(all, list.Items...)
