@@ -53,26 +53,38 @@ func (b *benchmark) run(ctx context.Context) error {
 	if _, err := os.Stat(b.chart); err != nil {
 		return fmt.Errorf("%w; name a chart with -chart", err)
 	}
-	helm := &tool{name: "helm", program: b.helm, sandboxFlags: []string{"--no-operator"}, installFlags: []string{"--create-namespace"}}
-	davit := &tool{name: "davit", program: b.davit, installFlags: []string{"--ready=false"}}
-	setting, err := b.describe(ctx)
+	text, err := b.describe(ctx)
 	if err != nil {
 		return err
 	}
+	for _, from := range []start{withCRDs, empty} {
+		part, err := b.race(ctx, from)
+		if err != nil {
+			return err
+		}
+		text += "\n\n" + part
+	}
+	_, err = fmt.Fprint(os.Stdout, text)
+	return err
+}
 
+// race times both tools from one start, and reports on them.
+func (b *benchmark) race(ctx context.Context, from start) (string, error) {
+	helm := &tool{name: "helm", program: b.helm, sandboxFlags: []string{"--no-operator"}, installFlags: []string{"--create-namespace"}}
+	davit := &tool{name: "davit", program: b.davit, installFlags: []string{"--ready=false"}}
 	var want objects
 	order := []*tool{helm, davit}
 	for run := range b.runs {
 		for _, t := range order {
-			took, got, err := b.trial(ctx, t)
+			took, got, err := b.trial(ctx, t, from)
 			if err != nil {
-				return err
+				return "", err
 			}
 			if want == nil {
 				want = got
 			}
 			if err := compare(want, got); err != nil {
-				return fmt.Errorf("run %d of %s: %w", run+1, t.name, err)
+				return "", fmt.Errorf("run %d of %s: %w", run+1, t.name, err)
 			}
 			t.times = append(t.times, took)
 			fmt.Fprintf(os.Stderr, "run %d: %-5s %s\n", run+1, t.name, seconds(took))
@@ -80,6 +92,5 @@ func (b *benchmark) run(ctx context.Context) error {
 		// Neither tool always goes first.
 		slices.Reverse(order)
 	}
-	_, err = fmt.Fprintf(os.Stdout, "%s\nEvery run left the same %d objects.\n\n%s", setting, len(want), report(helm, davit))
-	return err
+	return fmt.Sprintf("The cluster at the start: %s. Every run left the same %d objects.\n\n%s", from, len(want), report(helm, davit)), nil
 }

@@ -15,8 +15,16 @@ import (
 // release is also the namespace's name.
 const release = "bench"
 
+// A start is what the cluster holds before an install.
+type start string
+
+const (
+	empty    start = "empty"
+	withCRDs start = "with the chart's CRDs"
+)
+
 // trial installs the chart in a new sandbox, and returns how long the command took and what it left there.
-func (b *benchmark) trial(ctx context.Context, t *tool) (took time.Duration, left objects, err error) {
+func (b *benchmark) trial(ctx context.Context, t *tool, from start) (took time.Duration, left objects, err error) {
 	dir, err := os.MkdirTemp("", "davit-bench-")
 	if err != nil {
 		return 0, nil, err
@@ -30,15 +38,20 @@ func (b *benchmark) trial(ctx context.Context, t *tool) (took time.Duration, lef
 	if _, err := output(ctx, nil, b.davit, append([]string{"sandbox", "up", "--dir", dir}, t.sandboxFlags...)...); err != nil {
 		return 0, nil, err
 	}
+	// Nothing of the user's takes part: no plugin, no cache, and no variable that points Helm at another cluster.
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	env := []string{"HOME=" + dir, "KUBECONFIG=" + kubeconfig}
+	if from == withCRDs {
+		if err := b.createCRDs(ctx, env, dir); err != nil {
+			return 0, nil, err
+		}
+	}
 	select {
 	case <-ctx.Done():
 		return 0, nil, context.Cause(ctx)
 	case <-time.After(b.settle):
 	}
 
-	// Nothing of the user's takes part: no plugin, no cache, and no variable that points Helm at another cluster.
-	kubeconfig := filepath.Join(dir, "kubeconfig")
-	env := []string{"HOME=" + dir, "KUBECONFIG=" + kubeconfig}
 	install := append([]string{"install", release, b.chart, "--namespace", release, "--no-hooks", "--set", b.values}, t.installFlags...)
 	began := time.Now()
 	if _, err := output(ctx, env, t.program, install...); err != nil {
@@ -55,6 +68,22 @@ func (b *benchmark) trial(ctx context.Context, t *tool) (took time.Duration, lef
 	}
 	left, err = readObjects(ctx, kubeconfig)
 	return took, left, err
+}
+
+func (b *benchmark) createCRDs(ctx context.Context, env []string, dir string) error {
+	text, err := output(ctx, env, b.helm, "show", "crds", b.chart)
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(dir, "crds.yaml")
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		return err
+	}
+	if _, err := output(ctx, env, "kubectl", "create", "--filename", file); err != nil {
+		return err
+	}
+	_, err = output(ctx, env, "kubectl", "wait", "--for", "condition=Established", "crds", "--all")
+	return err
 }
 
 // output runs a program, with this process's environment if env is nil.

@@ -142,6 +142,19 @@ func (c *Cluster) Patch(ctx context.Context, a Address, kind types.PatchType, pa
 	return result, err
 }
 
+// CreateCRD is a plain create that asks for little in return. A CRD may take a megabyte, which
+// the server would parse as YAML if it came as an apply.
+func (c *Cluster) CreateCRD(ctx context.Context, crd *unstructured.Unstructured) error {
+	body, err := json.Marshal(crd.Object)
+	if err != nil {
+		return err
+	}
+	return c.Clientset.Discovery().RESTClient().Post().AbsPath("apis", crd.GetAPIVersion(), CRDs.Plural).
+		Param("fieldManager", FieldManager).Param("fieldValidation", metav1.FieldValidationStrict).
+		SetHeader("Content-Type", "application/json").SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1").
+		Body(body).Do(ctx).Error()
+}
+
 // Each calls do for every item, in parallel, and returns the error of the earliest item that has one.
 // A failure cancels nothing, so that no write is left in doubt.
 func Each[T any](items []T, do func(i int, item T) error) error {

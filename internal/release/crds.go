@@ -106,7 +106,12 @@ func (r *run) installCRDs(ctx context.Context, op *v1alpha1.Operation) (bool, er
 		return err == nil, err
 	}
 	r.awaitedCRDs.Store(r.inst.UID, written)
-	return false, r.retryWrites(op, waiting)
+	err = r.retryWrites(op, waiting)
+	if r.waited(op) < schemaLag {
+		// Large CRDs take seconds to be served, and asking costs little.
+		r.progress.After = min(r.progress.After, 2*minPoll)
+	}
+	return false, err
 }
 
 func (r *run) writeCRDs(ctx context.Context, op *v1alpha1.Operation, definitions []definition) (bool, error) {
@@ -115,10 +120,17 @@ func (r *run) writeCRDs(ctx context.Context, op *v1alpha1.Operation, definitions
 		objects[i], live[d.ObjectRef] = d.Object, d.live
 	}
 	return r.write(op, objects, func(obj manifest.Object) (err error) {
-		if seen := live[obj.ObjectRef]; seen != nil {
+		switch seen := live[obj.ObjectRef]; {
+		case seen != nil:
 			_, err = apply.Update(ctx, r.Cluster, obj.Address, apply.Clean(obj), seen)
-		} else if _, err = apply.Create(ctx, r.Cluster, obj.Address, apply.Clean(obj)); apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-			err = nil // another release brings it too
+			return err
+		case kube.CRDs.Has(obj.ObjectRef):
+			err = r.Cluster.CreateCRD(ctx, apply.Clean(obj))
+		default:
+			_, err = apply.Create(ctx, r.Cluster, obj.Address, apply.Clean(obj))
+		}
+		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
+			return nil // another release brings it too
 		}
 		return err
 	})
