@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,8 @@ func NewRootCommand() *cobra.Command {
 		newSuspendCommand(g), newResumeCommand(g), newUninstallCommand(g), newAdoptCommand(g), newDisownCommand(g))
 	addGroup(root, "Look, and change nothing:",
 		newDiffCommand(g), newStatusCommand(g), newListCommand(g), newHistoryCommand(g), newLogsCommand(g), newRenderCommand(g))
+	addGroup(root, "Work on many clusters and releases:",
+		slices.Concat(clusterCommands(g), profileCommands(g), configCommands(g), rolloutCommands(g))...)
 	addGroup(root, "Run davit:",
 		newServeCommand(g), newDemoCommand(), newSandboxCommand())
 	root.AddCommand(newVersionCommand())

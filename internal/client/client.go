@@ -26,6 +26,7 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/release/record"
 	"github.com/davit-io/davit/internal/render"
@@ -65,7 +66,7 @@ func New(config *rest.Config) (*Client, error) {
 	}
 	store := content.NewStore(hub)
 	engine := &release.Engine{
-		Hub: hub, Cluster: cluster, Inputs: &inputs.Resolver{Hub: hub, Store: store}, Renderer: render.NewPool(render.PoolOptions{}),
+		Hub: hub, Fleet: &fleet.Fleet{Hub: fleet.Target{Cluster: cluster}}, Inputs: &inputs.Resolver{Hub: hub, Store: store}, Renderer: render.NewPool(render.PoolOptions{}),
 	}
 	return &Client{hub: hub, cluster: cluster, store: store, engine: engine, patience: defaultPatience}, nil
 }
@@ -73,8 +74,11 @@ func New(config *rest.Config) (*Client, error) {
 // hubKinds maps the few kinds that a client keeps on the hub, which saves a round of discovery.
 func hubKinds() meta.RESTMapper {
 	mapper := meta.NewDefaultRESTMapper(nil)
-	mapper.Add(v1alpha1.GroupVersion.WithKind("Instance"), meta.RESTScopeNamespace)
-	mapper.Add(v1alpha1.GroupVersion.WithKind("Bundle"), meta.RESTScopeNamespace)
+	for _, kind := range []string{"Instance", "Bundle", "Profile", "ConfigTemplate", "Config", "Rollout"} {
+		mapper.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
+	}
+	mapper.Add(v1alpha1.GroupVersion.WithKind("Cluster"), meta.RESTScopeRoot)
+	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Secret"), meta.RESTScopeNamespace)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Namespace"), meta.RESTScopeRoot)
 	mapper.Add(coordinationv1.SchemeGroupVersion.WithKind("Lease"), meta.RESTScopeNamespace)

@@ -19,19 +19,23 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/content/remote"
+	"github.com/davit-io/davit/internal/render"
 	"github.com/davit-io/davit/internal/render/values"
 )
 
 // ErrBundleStalled means that the Instance's Bundle cannot be had until it changes.
 var ErrBundleStalled = errors.New("is stalled")
 
+// ErrInvalid means that an input cannot be used until someone changes it.
+var ErrInvalid = errors.New("is invalid")
+
 // A Resolver reads the hub, and registries and repositories. It writes nothing.
 type Resolver struct {
-	// Hub reads credentials, and Bundles unless Bundles is set.
+	// Hub reads from the server.
 	Hub client.Reader
-	// Bundles may be a cache.
-	Bundles client.Reader
-	Store   *content.Store
+	// Cache, if set, reads davit's own kinds.
+	Cache client.Reader
+	Store *content.Store
 }
 
 // Resolved is an Instance's present inputs.
@@ -41,7 +45,9 @@ type Resolved struct {
 	Source *v1alpha1.PinnedChart
 	// Pulled is the chart, if it was downloaded just now.
 	Pulled []content.Blob
-	// Inline is the copy of spec.values, if there are any.
+	// Defaults are the Profile's.
+	Defaults v1alpha1.PlaceDefaults
+	// Inline holds the copies of the other inputs, which the hub may not have yet.
 	Inline []content.Blob
 }
 
@@ -78,11 +84,11 @@ func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin b
 	if resolved.Source != nil {
 		resolved.Snapshot.Chart = resolved.Source.Content
 	}
-	return resolved, nil
+	return resolved, r.resolveConfigs(ctx, inst, &resolved)
 }
 
 func (r *Resolver) bundle(ctx context.Context, inst *v1alpha1.Instance) (*v1alpha1.PinnedChart, error) {
-	reader := r.Bundles
+	reader := r.Cache
 	if reader == nil {
 		reader = r.Hub
 	}
@@ -129,6 +135,13 @@ type Loaded struct {
 	// Chart is empty if the snapshot has none.
 	Chart  content.Blob
 	Values values.Stack
+	// PostRender and Configs are in their stored forms.
+	PostRender, Configs []byte
+}
+
+// Request is a render's request, without what depends on the release and the cluster.
+func (l Loaded) Request() render.Request {
+	return render.Request{Chart: l.Chart.Data, ChartDigest: string(l.Chart.Digest), Values: l.Values, PostRender: l.PostRender, Configs: l.Configs}
 }
 
 // Load reads a snapshot's content from staged, which is not stored yet, or else from the hub.
@@ -149,10 +162,11 @@ func (r *Resolver) Load(ctx context.Context, namespace string, snapshot v1alpha1
 	chart, chartErr := get("chart", snapshot.Chart)
 	inline, inlineErr := get("inline values", snapshot.Values)
 	stored, storedErr := get("stored values", snapshot.StoredValues)
-	if err := errors.Join(chartErr, inlineErr, storedErr); err != nil {
+	configs, configsErr := get("Configs", snapshot.Configs)
+	if err := errors.Join(chartErr, inlineErr, storedErr, configsErr); err != nil {
 		return Loaded{}, err
 	}
-	loaded := Loaded{Chart: content.Blob{Digest: snapshot.Chart, Data: chart}}
+	loaded := Loaded{Chart: content.Blob{Digest: snapshot.Chart, Data: chart}, Configs: configs}
 	if stored != nil {
 		var err error
 		if loaded.Values, err = values.Decode(stored); err != nil {

@@ -20,16 +20,9 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/app/bundle"
-	"github.com/davit-io/davit/internal/app/collector"
-	"github.com/davit-io/davit/internal/app/instance"
-	"github.com/davit-io/davit/internal/app/stray"
-	"github.com/davit-io/davit/internal/app/wake"
 	"github.com/davit-io/davit/internal/content"
-	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/operator/crds"
-	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/render"
 )
 
@@ -129,30 +122,4 @@ func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, 
 		LeaseDuration:                 new(leaseDuration), RenewDeadline: new(renewDeadline), RetryPeriod: new(renewPeriod),
 		GracefulShutdownTimeout: new(10 * time.Second),
 	})
-}
-
-func addControllers(ctx context.Context, mgr ctrl.Manager, cluster *kube.Cluster, options Options) error {
-	uncached, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
-	if err != nil {
-		return err
-	}
-	store, bell := content.NewStore(uncached), &wake.Bell{}
-	engine := &release.Engine{
-		Hub: uncached, Cluster: cluster, Renderer: options.Renderer, Watches: kube.NewWatches(ctx, cluster, bell.Ring),
-		Inputs: &inputs.Resolver{Hub: uncached, Bundles: mgr.GetCache(), Store: store},
-	}
-	if err := wake.Index(ctx, mgr); err != nil {
-		return err
-	}
-	strays, err := stray.Setup(mgr, engine, bell, options.Namespace)
-	if err != nil {
-		return err
-	}
-	if err := instance.Setup(mgr, engine, bell, strays.Uninstalled); err != nil {
-		return err
-	}
-	if err := bundle.Setup(mgr, store); err != nil {
-		return err
-	}
-	return collector.Setup(mgr)
 }

@@ -17,26 +17,41 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
-	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
+	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/kube/manifest"
 	"github.com/davit-io/davit/internal/kube/redact"
 	"github.com/davit-io/davit/internal/release/record"
 	"github.com/davit-io/davit/internal/render"
 )
 
-// An Engine works on the releases of one cluster.
+// An Engine works on the releases of a hub's Instances.
 type Engine struct {
 	// Hub must not read from a cache.
 	Hub      client.Client
-	Cluster  *kube.Cluster
+	Fleet    *fleet.Fleet
 	Inputs   *inputs.Resolver
 	Renderer *render.Pool
-	// Watches are needed by Advance only.
-	Watches *kube.Watches
+	// Gate may be nil.
+	Gate Gate
 
 	// These hold a failedPull and an awaited, by the Instance's UID. They only save work.
 	failedPulls, awaitedCRDs sync.Map
+}
+
+// A Gate orders the work on Instances. It wakes an Instance whose Hold may have ended.
+type Gate interface {
+	// BeforeDeploy is asked before a revision that the spec calls for.
+	BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*Hold, error)
+	// BeforeUninstall is asked before a deleted Instance's uninstall begins.
+	BeforeUninstall(ctx context.Context, inst *v1alpha1.Instance) (*Hold, error)
+}
+
+// A Hold is a reason not to go on, which no failure has caused.
+type Hold struct {
+	Reason, Message string
+	// Lasting means that it ends only if someone changes something.
+	Lasting bool
 }
 
 // A Journal stores the status of the Instance that is being advanced.
@@ -77,6 +92,7 @@ func fail(reason, message string, objects ...v1alpha1.Diagnosis) *Failure {
 // A run is one call of the engine. What it holds is only what it has read.
 type run struct {
 	*Engine
+	fleet.Target
 	inst     *v1alpha1.Instance
 	status   *v1alpha1.InstanceStatus
 	journal  Journal
@@ -101,10 +117,16 @@ type run struct {
 func (e *Engine) newRun(inst *v1alpha1.Instance, journal Journal) *run {
 	return &run{
 		Engine: e, inst: inst, status: &inst.Status, journal: journal,
-		owner:   OwnerOf(inst),
-		store:   record.Store{Cluster: e.Cluster, Namespace: inst.StorageNamespace(), Name: inst.ReleaseName()},
 		records: map[int]*record.Record{}, documents: map[*record.Record][]manifest.Document{},
 	}
+}
+
+// reach turns the run to the place that the status names.
+func (r *run) reach(ctx context.Context) (err error) {
+	r.Target, err = r.Fleet.Reach(ctx, fleet.AccessOf(r.inst))
+	r.owner, r.store = OwnerOf(r.inst), record.Store{Cluster: r.Cluster, Namespace: r.inst.StorageNamespace(), Name: r.inst.ReleaseName()}
+	r.history, r.records = nil, map[int]*record.Record{}
+	return err
 }
 
 // OwnerOf names the release of an Instance.
@@ -129,6 +151,9 @@ func (e *Engine) Advance(ctx context.Context, inst *v1alpha1.Instance, journal J
 }
 
 func (r *run) advance(ctx context.Context) error {
+	if err := r.reach(ctx); err != nil {
+		return err
+	}
 	if r.inst.DeletionTimestamp != nil {
 		r.failedPulls.Delete(r.inst.UID)
 		r.awaitedCRDs.Delete(r.inst.UID)

@@ -91,7 +91,7 @@ func sourceFailure(err error) error {
 		return nil
 	case remote.NeedsOtherCredentials(err):
 		return fail(v1alpha1.ReasonSourceDenied, err.Error())
-	case remote.IsPermanent(err), errors.Is(err, inputs.ErrBundleStalled), errors.Is(err, content.ErrCorrupt):
+	case remote.IsPermanent(err), errors.Is(err, inputs.ErrBundleStalled), errors.Is(err, inputs.ErrInvalid), errors.Is(err, content.ErrCorrupt):
 		return fail(v1alpha1.ReasonSourceFailed, err.Error())
 	default:
 		return err

@@ -124,14 +124,13 @@ func (r *run) render(ctx context.Context, op *v1alpha1.Operation, onlyCRDs bool)
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.Renderer.Render(ctx, render.Request{
-		Chart: loaded.Chart.Data, ChartDigest: string(loaded.Chart.Digest), Values: loaded.Values,
-		Release: render.Release{
-			Name: r.owner.Release.Name, Namespace: r.owner.Release.Namespace, Revision: op.Revision, IsInstall: op.Action == v1alpha1.ActionInstall,
-		},
-		Capabilities: render.Capabilities{KubeVersion: api.Version, KubeMinor: api.Minor, APIVersions: api.APIVersions},
-		SkipCRDs:     r.inst.Spec.CRDs == v1alpha1.CRDsSkip, OnlyCRDs: onlyCRDs,
-	}, r.Cluster.Lookup)
+	request := loaded.Request()
+	request.Release = render.Release{
+		Name: r.owner.Release.Name, Namespace: r.owner.Release.Namespace, Revision: op.Revision, IsInstall: op.Action == v1alpha1.ActionInstall,
+	}
+	request.Capabilities = render.Capabilities{KubeVersion: api.Version, KubeMinor: api.Minor, APIVersions: api.APIVersions}
+	request.SkipCRDs, request.OnlyCRDs = r.inst.Spec.CRDs == v1alpha1.CRDsSkip, onlyCRDs
+	result, err := r.Renderer.Render(ctx, request, r.Cluster.Lookup)
 	if failure, ok := errors.AsType[*render.Error](err); ok {
 		return nil, fail(v1alpha1.ReasonRenderFailed, failure.Message)
 	}

@@ -36,6 +36,9 @@ func (e *Engine) lookAhead(ctx context.Context, inst *v1alpha1.Instance, staged 
 	if len(staged) > 0 {
 		r.status.Handled.Retry = r.inst.Spec.Requests.Retry
 	}
+	if err := r.reach(ctx); err != nil {
+		return r, target{}, err
+	}
 	g := r.resolve(ctx)
 	if g.err != nil || !r.adopting() {
 		return r, g.target, g.err
@@ -133,6 +136,9 @@ func (e *Engine) PreviewUninstall(ctx context.Context, inst *v1alpha1.Instance) 
 }
 
 func (r *run) previewUninstall(ctx context.Context) (*Preview, error) {
+	if err := r.reach(ctx); err != nil {
+		return nil, err
+	}
 	history, ours, err := r.ownHistory(ctx)
 	preview := &Preview{Action: v1alpha1.ActionUninstall, Revision: history.Newest().Revision, Chart: r.status.Chart}
 	if err != nil || !ours {

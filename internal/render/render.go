@@ -35,6 +35,12 @@ type Request struct {
 	Values       values.Stack
 	Release      Release
 	Capabilities Capabilities
+	// PostRender is the stored form of an Instance's postRender, or nil.
+	PostRender []byte
+	// Configs is the stored form of an Instance's Configs, or nil.
+	Configs []byte
+	// Replay is the Generated of an earlier render of the same inputs but for Configs, or nil.
+	Replay []byte
 	// SkipCRDs leaves crds/ out: it is neither returned nor taken as served.
 	SkipCRDs bool
 	// OnlyCRDs resolves the subcharts and fills only Result.CRDs.
@@ -78,6 +84,8 @@ type Result struct {
 	Chart *chartv2.Chart
 	// Config is the user's values, for Helm's record.
 	Config map[string]any
+	// Generated is what the random and time functions returned, or nil if none was called. It is secret.
+	Generated []byte
 	// Warnings quote no value.
 	Warnings []string
 }

@@ -2,6 +2,8 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+func init() { kinds = append(kinds, &Bundle{}, &BundleList{}) }
+
 // A Bundle is a named version of a chart or of plain manifests, which Instances share.
 //
 // +kubebuilder:object:root=true

@@ -13,9 +13,12 @@ import (
 // GroupVersion identifies this API.
 var GroupVersion = schema.GroupVersion{Group: "davit.io", Version: "v1alpha1"}
 
+// kinds holds each kind and its list. The file that defines one adds it.
+var kinds []runtime.Object
+
 // AddToScheme registers this API's kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Instance{}, &InstanceList{}, &Bundle{}, &BundleList{})
+	scheme.AddKnownTypes(GroupVersion, kinds...)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

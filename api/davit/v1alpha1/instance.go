@@ -1,17 +1,19 @@
 package v1alpha1
 
 import (
-	"cmp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
+
+func init() { kinds = append(kinds, &Instance{}, &InstanceList{}) }
 
 // An Instance is one Helm release on one cluster.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=davit,shortName=inst
+// +kubebuilder:printcolumn:name="Cluster",type=string,JSONPath=`.status.place.cluster`
 // +kubebuilder:printcolumn:name="Chart",type=string,JSONPath=`.status.chart`
 // +kubebuilder:printcolumn:name="Revision",type=integer,JSONPath=`.status.revision`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
@@ -28,20 +30,26 @@ type Instance struct {
 	Status InstanceStatus `json:"status,omitzero"`
 }
 
+// Place is where the release is or, until the operator has said so, where the spec alone puts it.
+func (i *Instance) Place() Place {
+	if i.Status.Place != nil {
+		return *i.Status.Place
+	}
+	return i.WantedPlace(PlaceDefaults{})
+}
+
 // ReleaseName is the name of the Helm release.
-func (i *Instance) ReleaseName() string { return cmp.Or(i.Spec.ReleaseName, i.Name) }
+func (i *Instance) ReleaseName() string { return i.Place().ReleaseName }
 
 // ReleaseNamespace is the namespace of the Helm release.
-func (i *Instance) ReleaseNamespace() string { return cmp.Or(i.Spec.TargetNamespace, i.Namespace) }
+func (i *Instance) ReleaseNamespace() string { return i.Place().Namespace }
 
 // StorageNamespace is the namespace of the release's Helm records.
-func (i *Instance) StorageNamespace() string {
-	return cmp.Or(i.Spec.StorageNamespace, i.ReleaseNamespace())
-}
+func (i *Instance) StorageNamespace() string { return i.Place().StorageNamespace }
 
 // ContentInUse lists the stored content that the Instance keeps alive.
 func (i *Instance) ContentInUse() []ContentDigest {
-	digests := []ContentDigest{i.Spec.StoredValues}
+	digests := []ContentDigest{i.Spec.StoredValues, i.Spec.Pinned.Profile, i.Spec.Pinned.ValuesFrom}
 	if i.Spec.Chart != nil {
 		digests = append(digests, i.Spec.Chart.Content)
 	}
@@ -49,10 +57,14 @@ func (i *Instance) ContentInUse() []ContentDigest {
 		digests = append(digests, i.Status.Source.Content)
 	}
 	if op := i.Status.Operation; op != nil {
-		digests = append(digests, op.Inputs.Content()...)
+		digests = append(digests, append(op.Inputs.Content(), op.Generated)...)
 	}
-	for _, revision := range i.Status.History {
-		digests = append(digests, revision.Inputs.Content()...)
+	history := slices.Clone(i.Status.History)
+	for _, former := range i.Status.Former {
+		history = append(history, former.History...)
+	}
+	for _, revision := range history {
+		digests = append(digests, append(revision.Inputs.Content(), revision.Generated)...)
 	}
 	return distinct(digests)
 }

@@ -6,13 +6,10 @@ import (
 )
 
 // InstanceSpec holds a release's inputs and policies. Only a change of the inputs
-// (chart, bundle, values, storedValues, rollbackTo) makes a revision.
+// (chart to rollbackTo, and the Instance's Configs) makes a revision.
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.chart) && has(self.bundle))",message="set either chart or bundle, not both"
 // +kubebuilder:validation:XValidation:rule="has(self.chart) || has(self.bundle) || (has(self.adopt) && self.adopt)",message="set chart or bundle"
-// +kubebuilder:validation:XValidation:rule="has(self.releaseName) == has(oldSelf.releaseName) && (!has(self.releaseName) || self.releaseName == oldSelf.releaseName)",message="releaseName cannot be changed"
-// +kubebuilder:validation:XValidation:rule="has(self.targetNamespace) == has(oldSelf.targetNamespace) && (!has(self.targetNamespace) || self.targetNamespace == oldSelf.targetNamespace)",message="targetNamespace cannot be changed"
-// +kubebuilder:validation:XValidation:rule="has(self.storageNamespace) == has(oldSelf.storageNamespace) && (!has(self.storageNamespace) || self.storageNamespace == oldSelf.storageNamespace)",message="storageNamespace cannot be changed"
 type InstanceSpec struct {
 	// Chart is where the chart comes from.
 	// +optional
@@ -20,24 +17,42 @@ type InstanceSpec struct {
 	// Bundle names a Bundle in this namespace, in place of chart.
 	// +optional
 	Bundle string `json:"bundle,omitempty"`
-	// Values are laid over the chart's defaults. Anyone who can read the Instance sees them.
+	// Profile names a Profile in this namespace.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Profile string `json:"profile,omitempty"`
+	// ValuesFrom are laid over the Profile's values, in order.
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	ValuesFrom []ValuesSource `json:"valuesFrom,omitempty"`
+	// Values are laid over valuesFrom. Anyone who can read the Instance sees them.
 	// +kubebuilder:validation:Type=object
 	// +optional
 	Values *apiextensionsv1.JSON `json:"values,omitempty"`
 	// StoredValues are the values files and --set strings that the CLI uploaded. They are laid over values.
 	// +optional
 	StoredValues ContentDigest `json:"storedValues,omitempty"`
+	// PostRender changes the rendered objects.
+	// +optional
+	PostRender *PostRender `json:"postRender,omitempty"`
+	// Pinned holds copies that are used in place of the Profile and of valuesFrom.
+	// +optional
+	Pinned Pinned `json:"pinned,omitzero"`
 	// RollbackTo pins the release to what an earlier revision deployed. While it is set, the other inputs are ignored.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	RollbackTo int `json:"rollbackTo,omitempty"`
 
-	// ReleaseName is the name of the Helm release. Default: the Instance's name.
+	// Cluster names the Cluster that the release is on. Default: the hub.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Cluster string `json:"cluster,omitempty"`
+	// ReleaseName is the name of the Helm release. Default: the Profile's, or the Instance's name.
 	// +kubebuilder:validation:MaxLength=53
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	// +optional
 	ReleaseName string `json:"releaseName,omitempty"`
-	// TargetNamespace is the namespace of the release, created when missing. Default: the Instance's namespace.
+	// TargetNamespace is the namespace of the release, created when missing. Default: the Profile's, or the Instance's namespace.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +optional
@@ -47,6 +62,19 @@ type InstanceSpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +optional
 	StorageNamespace string `json:"storageNamespace,omitempty"`
+	// AllowMove is the consent without which a release stays where it is when the four fields above change.
+	// +optional
+	AllowMove *MoveConsent `json:"allowMove,omitempty"`
+	// ServiceAccountName is the account that every request about the release is made as. It is in the
+	// Instance's namespace. A Cluster must have a grant for it, which may name another identity. Default: the operator's own rights.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +optional
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+	// DependsOn must be ready before a revision is made. An Instance is uninstalled after those that depend on it.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	DependsOn []Dependency `json:"dependsOn,omitempty"`
 
 	// Adopt takes over a Helm release of this name. It makes no revision if no chart is given,
 	// or if chart and values are the release's own.
@@ -74,7 +102,10 @@ type InstanceSpec struct {
 	// a claim, a volume, a Namespace, a CRD or an object marked keep.
 	// +optional
 	Recreate bool `json:"recreate,omitempty"`
-	// IgnoreFields are left to other controllers: once they have a value, davit keeps it.
+	// Drift says what happens when someone changes what the release has set. Default: Report.
+	// +optional
+	Drift DriftPolicy `json:"drift,omitempty"`
+	// IgnoreFields are left to other controllers: once they have a value, davit keeps it, and it is no drift.
 	// +kubebuilder:validation:MaxItems=100
 	// +optional
 	IgnoreFields []FieldRule `json:"ignoreFields,omitempty"`
@@ -105,6 +136,18 @@ const (
 	WaitReady WaitPolicy = "Ready"
 	WaitJobs  WaitPolicy = "Jobs"
 	WaitNone  WaitPolicy = "None"
+)
+
+// DriftPolicy is Report (show a condition), Correct (also restore the fields) or Ignore.
+//
+// +kubebuilder:validation:Enum=Report;Correct;Ignore
+type DriftPolicy string
+
+// The drift policies.
+const (
+	DriftReport  DriftPolicy = "Report"
+	DriftCorrect DriftPolicy = "Correct"
+	DriftIgnore  DriftPolicy = "Ignore"
 )
 
 // CRDPolicy is Create (the missing ones), Upgrade (also update the others) or Skip.
@@ -188,4 +231,8 @@ type Requests struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Test string `json:"test,omitempty"`
+	// AbandonFormer forgets what a move has yet to uninstall, as when its cluster is gone for good.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	AbandonFormer string `json:"abandonFormer,omitempty"`
 }

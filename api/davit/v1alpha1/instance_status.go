@@ -7,11 +7,17 @@ type InstanceStatus struct {
 	// ObservedGeneration is the generation that the conditions describe.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Conditions are Ready, Reconciling, Stalled, Applied, Diverged and Tested.
+	// Conditions are Ready, Reconciling, Stalled, Applied, Diverged, Drifted and Tested.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// Place is where the release is.
+	// +optional
+	Place *Place `json:"place,omitempty"`
+	// Former lists what a move has yet to uninstall.
+	// +optional
+	Former []FormerRelease `json:"former,omitempty"`
 	// Revision is the number of the deployed revision.
 	// +optional
 	Revision int `json:"revision,omitempty"`
@@ -36,6 +42,12 @@ type InstanceStatus struct {
 	// Divergence says how another tool has changed the release since davit's last operation.
 	// +optional
 	Divergence *Cause `json:"divergence,omitempty"`
+	// Unhealthy lists the first objects that have stopped being ready since the last operation, with the causes.
+	// +optional
+	Unhealthy []Diagnosis `json:"unhealthy,omitempty"`
+	// Drift lists the first objects that differ from the deployed revision.
+	// +optional
+	Drift []DriftedObject `json:"drift,omitempty"`
 	// Outcomes are the recent results, oldest first, for callers that wait on a generation.
 	// +optional
 	Outcomes []Outcome `json:"outcomes,omitempty"`
@@ -75,6 +87,18 @@ func (r ObjectRef) String() string {
 	return r.Kind + " " + r.Namespace + "/" + r.Name
 }
 
+// A DriftedObject is an object that someone has changed or deleted.
+type DriftedObject struct {
+	ObjectRef `json:",inline"`
+
+	// Fields are the first paths that differ. There are none if the object is missing.
+	// +optional
+	Fields []string `json:"fields,omitempty"`
+	// Message says who changed it, and why it is not corrected yet.
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
 // An InventoryEntry is an object of the release.
 type InventoryEntry struct {
 	ObjectRef `json:",inline"`
@@ -104,11 +128,23 @@ type Snapshot struct {
 	// StoredValues is spec.storedValues. Its content holds a random salt, so the digest tells nothing about a password.
 	// +optional
 	StoredValues ContentDigest `json:"storedValues,omitempty"`
+	// Profile is the copy of the Profile.
+	// +optional
+	Profile ContentDigest `json:"profile,omitempty"`
+	// ValuesFrom is the salted copy of what spec.valuesFrom names.
+	// +optional
+	ValuesFrom ContentDigest `json:"valuesFrom,omitempty"`
+	// PostRender is the copy of spec.postRender.
+	// +optional
+	PostRender ContentDigest `json:"postRender,omitempty"`
+	// Configs is the copy of the Instance's Configs, each at one version.
+	// +optional
+	Configs ContentDigest `json:"configs,omitempty"`
 }
 
 // Content lists the stored content that the snapshot refers to.
 func (s Snapshot) Content() []ContentDigest {
-	return distinct([]ContentDigest{s.Chart, s.Values, s.StoredValues})
+	return distinct([]ContentDigest{s.Chart, s.Values, s.StoredValues, s.Profile, s.ValuesFrom, s.PostRender, s.Configs})
 }
 
 // A Revision is one of the release's Helm records.
@@ -129,6 +165,9 @@ type Revision struct {
 	// Inputs are what the revision was rendered from.
 	// +optional
 	Inputs Snapshot `json:"inputs,omitzero"`
+	// Generated holds what the templates' random and time functions returned, for a change of Configs to replay.
+	// +optional
+	Generated ContentDigest `json:"generated,omitempty"`
 	// RollbackTo is the revision that a rollback replayed.
 	// +optional
 	RollbackTo int `json:"rollbackTo,omitempty"`

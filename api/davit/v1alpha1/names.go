@@ -21,6 +21,8 @@ const (
 	ConditionApplied = "Applied"
 	// ConditionDiverged is true when another tool has changed or removed the release's records.
 	ConditionDiverged = "Diverged"
+	// ConditionDrifted is true while objects differ from the deployed revision.
+	ConditionDrifted = "Drifted"
 	// ConditionTested is the result of the last test of the deployed revision.
 	ConditionTested = "Tested"
 )
@@ -31,6 +33,8 @@ const (
 	ReasonProgressing = "Progressing"
 	ReasonRetrying    = "Retrying"
 	ReasonSuspended   = "Suspended"
+	ReasonWaiting     = "Waiting"
+	ReasonMoving      = "Moving"
 	ReasonSuperseded  = "Superseded"
 )
 
@@ -53,5 +57,7 @@ const (
 	ReasonHookFailed       = "HookFailed"
 	ReasonNotReady         = "NotReady"
 	ReasonDeletionBlocked  = "DeletionBlocked"
+	ReasonMoveNotAllowed   = "MoveNotAllowed"
+	ReasonUnhealthy        = "Unhealthy"
 	ReasonDeadlineExceeded = "DeadlineExceeded"
 )

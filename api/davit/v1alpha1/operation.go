@@ -29,6 +29,9 @@ type Operation struct {
 	// Inputs are what the revision was rendered from.
 	// +optional
 	Inputs Snapshot `json:"inputs,omitzero"`
+	// Generated holds what the templates' random and time functions returned, for a change of Configs to replay.
+	// +optional
+	Generated ContentDigest `json:"generated,omitempty"`
 	// RollbackTo is the revision that a rollback replays.
 	// +optional
 	RollbackTo int `json:"rollbackTo,omitempty"`
@@ -55,17 +58,19 @@ type Operation struct {
 	Cause *Cause `json:"cause,omitempty"`
 }
 
-// Action is Install, Upgrade, Rollback, Uninstall, Test or Adopt.
+// Action is Install, Upgrade, Configure (only Configs change, and no hook runs), Rollback, Uninstall, Test, Adopt or Move.
 type Action string
 
 // The actions.
 const (
 	ActionInstall   Action = "Install"
 	ActionUpgrade   Action = "Upgrade"
+	ActionConfigure Action = "Configure"
 	ActionRollback  Action = "Rollback"
 	ActionUninstall Action = "Uninstall"
 	ActionTest      Action = "Test"
 	ActionAdopt     Action = "Adopt"
+	ActionMove      Action = "Move"
 )
 
 // Phase is Preparing, PreHooks, Applying, Waiting, Deleting, PostHooks, Testing or Finishing.

@@ -2,10 +2,12 @@ package collector
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -33,10 +35,21 @@ type userKind struct {
 	list   func() client.ObjectList
 }
 
-var userKinds = []userKind{
-	{func() user { return &v1alpha1.Instance{} }, func() client.ObjectList { return &v1alpha1.InstanceList{} }},
-	{func() user { return &v1alpha1.Bundle{} }, func() client.ObjectList { return &v1alpha1.BundleList{} }},
-}
+// userKinds has every kind of davit's that refers to content.
+var userKinds = func() (kinds []userKind) {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(v1alpha1.AddToScheme(scheme))
+	types := scheme.KnownTypes(v1alpha1.GroupVersion)
+	for name, kind := range types {
+		if object, ok := reflect.TypeAssert[user](reflect.New(kind)); ok {
+			kinds = append(kinds, userKind{
+				object: func() user { return object.DeepCopyObject().(user) },
+				list:   func() client.ObjectList { return reflect.New(types[name+"List"]).Interface().(client.ObjectList) },
+			})
+		}
+	}
+	return kinds
+}()
 
 func digestsOf(object runtime.Object) []v1alpha1.ContentDigest { return object.(user).ContentInUse() }
 

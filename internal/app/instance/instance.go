@@ -9,7 +9,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -19,9 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/app/wake"
 	"github.com/davit-io/davit/internal/release"
 )
 
@@ -43,8 +42,9 @@ type reconciler struct {
 	uninstalled func(*v1alpha1.Instance)
 }
 
-// Setup adds the controller to a manager. uninstalled is called for each Instance whose release it has removed.
-func Setup(mgr ctrl.Manager, engine *release.Engine, bell *wake.Bell, uninstalled func(*v1alpha1.Instance)) error {
+// Setup adds the controller to a manager. uninstalled is called for each release that it has removed,
+// with a copy of the Instance whose Place is that release's. wakers name Instances to look at.
+func Setup(mgr ctrl.Manager, engine *release.Engine, uninstalled func(*v1alpha1.Instance), wakers []source.Source) error {
 	err := mgr.GetFieldIndexer().IndexField(context.Background(), &v1alpha1.Instance{}, bundleIndex, func(object client.Object) []string {
 		return []string{object.(*v1alpha1.Instance).Spec.Bundle}
 	})
@@ -52,17 +52,17 @@ func Setup(mgr ctrl.Manager, engine *release.Engine, bell *wake.Bell, uninstalle
 		return fmt.Errorf("cannot index Instances: %w", err)
 	}
 	r := &reconciler{cache: mgr.GetCache(), engine: engine, uninstalled: uninstalled}
-	return ctrl.NewControllerManagedBy(mgr).Named("instance").
+	instances := ctrl.NewControllerManagedBy(mgr).Named("instance").
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: workers,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](minBackoff, maxBackoff),
 		}).
 		For(&v1alpha1.Instance{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.isNews})).
-		Watches(&v1alpha1.Bundle{}, handler.EnqueueRequestsFromMapFunc(r.usersOf)).
-		WatchesRawSource(bell.Source(func(ctx context.Context, name types.NamespacedName) []ctrl.Request {
-			return requests(wake.InstancesOf(ctx, r.cache, name))
-		})).
-		Complete(r)
+		Watches(&v1alpha1.Bundle{}, handler.EnqueueRequestsFromMapFunc(r.usersOf))
+	for _, waker := range wakers {
+		instances.WatchesRawSource(waker)
+	}
+	return instances.Complete(r)
 }
 
 // isNews leaves out the echo of this controller's own writes.

@@ -57,8 +57,8 @@ func Setup(mgr ctrl.Manager, engine *release.Engine, bell *wake.Bell, namespace 
 		WatchesRawSource(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
 			err := bell.Source(byName).Start(ctx, queue)
 			// A predecessor may have left its finalizer on these.
-			engine.Watches.Watch(hook.Scope, kube.Jobs, types.NamespacedName{})
-			engine.Watches.Watch(hook.Scope, kube.Pods, types.NamespacedName{})
+			engine.Fleet.Hub.Watches.Watch(hook.Scope, kube.Jobs, types.NamespacedName{})
+			engine.Fleet.Hub.Watches.Watch(hook.Scope, kube.Pods, types.NamespacedName{})
 			return err
 		})).
 		Complete(c)
@@ -74,10 +74,10 @@ func (c *Collector) Uninstalled(inst *v1alpha1.Instance) {
 func (c *Collector) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	name := request.NamespacedName
 	var errs []error
-	for _, seen := range c.engine.Watches.Seen(hook.Scope, name) {
+	for _, seen := range c.engine.Fleet.Hub.Watches.Seen(hook.Scope, name) {
 		errs = append(errs, c.collectHook(ctx, seen))
 	}
-	objects := c.engine.Watches.Seen(apply.Scope, name)
+	objects := c.engine.Fleet.Hub.Watches.Seen(apply.Scope, name)
 	for _, inst := range wake.InstancesOf(ctx, c.cache, name) {
 		known := map[v1alpha1.ObjectRef]bool{}
 		for _, entry := range inst.Status.Inventory {
@@ -109,14 +109,14 @@ func (c *Collector) collectHook(ctx context.Context, seen kube.Sighting) (err er
 	if running, err := isRunning(ctx, c.cache, key, seen.Object); err != nil || running {
 		return err
 	}
-	if seen.Object, err = c.engine.Cluster.GetMetadata(ctx, seen.Address); err != nil || seen.Object == nil || !hook.IsLeftBehind(seen.Object) || hook.InstanceOf(seen.Object) != key {
+	if seen.Object, err = c.engine.Fleet.Hub.Cluster.GetMetadata(ctx, seen.Address); err != nil || seen.Object == nil || !hook.IsLeftBehind(seen.Object) || hook.InstanceOf(seen.Object) != key {
 		return err
 	}
 	if running, err := isRunning(ctx, c.engine.Hub, key, seen.Object); err != nil || running {
 		return err
 	}
 	ctrl.LoggerFrom(ctx).Info("collecting the hook of an operation that is over", "object", seen.String())
-	return hook.Collect(ctx, c.engine.Cluster, seen)
+	return hook.Collect(ctx, c.engine.Fleet.Hub.Cluster, seen)
 }
 
 // isRunning reports whether the operation that made a hook's object is still the Instance's.
@@ -134,7 +134,7 @@ func (c *Collector) collectObject(ctx context.Context, owner apply.Owner, key cl
 	if !disposable(owner, seen.ObjectRef, seen.Object) {
 		return nil
 	}
-	live, err := c.engine.Cluster.GetMetadata(ctx, seen.Address)
+	live, err := c.engine.Fleet.Hub.Cluster.GetMetadata(ctx, seen.Address)
 	if err != nil || live == nil || !disposable(owner, seen.ObjectRef, live) {
 		return err
 	}
@@ -150,7 +150,7 @@ func (c *Collector) collectObject(ctx context.Context, owner apply.Owner, key cl
 		}
 	}
 	ctrl.LoggerFrom(ctx).Info("collecting an object that was created late", "object", seen.String())
-	if err := c.engine.Cluster.Delete(ctx, seen.Address, live); !apierrors.IsConflict(err) {
+	if err := c.engine.Fleet.Hub.Cluster.Delete(ctx, seen.Address, live); !apierrors.IsConflict(err) {
 		return err
 	}
 	return nil // the change that caused the conflict rings again

@@ -51,6 +51,16 @@ func (b *Bell) Source(requests func(context.Context, types.NamespacedName) []ctr
 	})
 }
 
+// Instances makes a ring wake the release's Instances.
+func (b *Bell) Instances(cache client.Reader) source.Source {
+	return b.Source(func(ctx context.Context, name types.NamespacedName) (requests []ctrl.Request) {
+		for _, inst := range InstancesOf(ctx, cache, name) {
+			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&inst)})
+		}
+		return requests
+	})
+}
+
 // Index prepares a manager's cache for InstancesOf.
 func Index(ctx context.Context, mgr ctrl.Manager) error {
 	err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Instance{}, releaseIndex, func(object client.Object) []string {

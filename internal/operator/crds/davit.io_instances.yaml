@@ -19,6 +19,9 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.place.cluster
+      name: Cluster
+      type: string
     - jsonPath: .status.chart
       name: Chart
       type: string
@@ -59,13 +62,32 @@ spec:
           spec:
             description: |-
               InstanceSpec holds a release's inputs and policies. Only a change of the inputs
-              (chart, bundle, values, storedValues, rollbackTo) makes a revision.
+              (chart to rollbackTo, and the Instance's Configs) makes a revision.
             properties:
               adopt:
                 description: |-
                   Adopt takes over a Helm release of this name. It makes no revision if no chart is given,
                   or if chart and values are the release's own.
                 type: boolean
+              allowMove:
+                description: AllowMove is the consent without which a release stays
+                  where it is when the four fields above change.
+                properties:
+                  cluster:
+                    description: Cluster is the Cluster that the release may move
+                      to. It is empty for the hub.
+                    type: string
+                  namespace:
+                    description: Namespace is the namespace that the release may move
+                      to.
+                    type: string
+                  withoutData:
+                    description: WithoutData allows it although the release has claims.
+                      Their data does not move, and they are left at the old place.
+                    type: boolean
+                required:
+                - namespace
+                type: object
               bundle:
                 description: Bundle names a Bundle in this namespace, in place of
                   chart.
@@ -120,6 +142,11 @@ spec:
                 - message: name, version, digest and secretName need a url
                   rule: has(self.url) || !(has(self.name) || has(self.version) ||
                     has(self.digest) || has(self.secretName))
+              cluster:
+                description: 'Cluster names the Cluster that the release is on. Default:
+                  the hub.'
+                maxLength: 253
+                type: string
               crds:
                 description: 'CRDs says what happens to the chart''s crds/ folder,
                   whose objects are never deleted. Default: Create.'
@@ -136,6 +163,32 @@ spec:
                 - Delete
                 - Orphan
                 type: string
+              dependsOn:
+                description: DependsOn must be ready before a revision is made. An
+                  Instance is uninstalled after those that depend on it.
+                items:
+                  description: A Dependency is an object of davit's in the same namespace,
+                    or a Cluster.
+                  properties:
+                    kind:
+                      description: 'Kind is the object''s kind. Default: Instance.'
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 64
+                type: array
+              drift:
+                description: 'Drift says what happens when someone changes what the
+                  release has set. Default: Report.'
+                enum:
+                - Report
+                - Correct
+                - Ignore
+                type: string
               historyLimit:
                 description: 'HistoryLimit is how many revisions are kept. The deployed
                   one is always kept. Default: 10.'
@@ -144,7 +197,7 @@ spec:
                 type: integer
               ignoreFields:
                 description: 'IgnoreFields are left to other controllers: once they
-                  have a value, davit keeps it.'
+                  have a value, davit keeps it, and it is no drift.'
                 items:
                   description: A FieldRule selects fields of a release's objects.
                   properties:
@@ -168,6 +221,34 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
+              pinned:
+                description: Pinned holds copies that are used in place of the Profile
+                  and of valuesFrom.
+                properties:
+                  profile:
+                    description: Profile is the copy of the Profile.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                  valuesFrom:
+                    description: ValuesFrom is the copy of what valuesFrom names.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                type: object
+              postRender:
+                description: PostRender changes the rendered objects.
+                properties:
+                  commonLabels:
+                    additionalProperties:
+                      type: string
+                    description: CommonLabels are added to every object.
+                    type: object
+                type: object
+              profile:
+                description: Profile names a Profile in this namespace.
+                maxLength: 253
+                type: string
               recreate:
                 description: |-
                   Recreate deletes and creates an object whose immutable fields change. It never applies to
@@ -175,13 +256,18 @@ spec:
                 type: boolean
               releaseName:
                 description: 'ReleaseName is the name of the Helm release. Default:
-                  the Instance''s name.'
+                  the Profile''s, or the Instance''s name.'
                 maxLength: 53
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
               requests:
                 description: Requests ask for something to be done once.
                 properties:
+                  abandonFormer:
+                    description: AbandonFormer forgets what a move has yet to uninstall,
+                      as when its cluster is gone for good.
+                    maxLength: 64
+                    type: string
                   retry:
                     description: Retry tries failed inputs again, resolves a version
                       range again, and restores the spec after another tool changed
@@ -206,6 +292,13 @@ spec:
                   deployed. While it is set, the other inputs are ignored.
                 minimum: 1
                 type: integer
+              serviceAccountName:
+                description: |-
+                  ServiceAccountName is the account that every request about the release is made as. It is in the
+                  Instance's namespace, on the target cluster. Default: the operator's own rights, or those that the Cluster grants.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                type: string
               skipHooks:
                 description: SkipHooks runs no hooks, except tests.
                 type: boolean
@@ -231,7 +324,7 @@ spec:
                 type: boolean
               targetNamespace:
                 description: 'TargetNamespace is the namespace of the release, created
-                  when missing. Default: the Instance''s namespace.'
+                  when missing. Default: the Profile''s, or the Instance''s namespace.'
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
@@ -266,10 +359,44 @@ spec:
                       rule: duration(self) > duration('0s')
                 type: object
               values:
-                description: Values are laid over the chart's defaults. Anyone who
-                  can read the Instance sees them.
+                description: Values are laid over valuesFrom. Anyone who can read
+                  the Instance sees them.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              valuesFrom:
+                description: ValuesFrom are laid over the Profile's values, in order.
+                items:
+                  description: A ValuesSource takes values from a Secret or a ConfigMap
+                    in the Instance's namespace.
+                  properties:
+                    key:
+                      description: Key is the key to read.
+                      type: string
+                    kind:
+                      description: Kind is Secret or ConfigMap.
+                      enum:
+                      - Secret
+                      - ConfigMap
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    optional:
+                      description: Optional means that a missing object or key gives
+                        no values.
+                      type: boolean
+                    path:
+                      description: Path is where the key's text goes, as in --set.
+                        Without it, the text is a values file.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 32
+                type: array
               wait:
                 description: 'Wait says what must hold before an operation succeeds.
                   Default: Ready.'
@@ -284,15 +411,6 @@ spec:
               rule: '!(has(self.chart) && has(self.bundle))'
             - message: set chart or bundle
               rule: has(self.chart) || has(self.bundle) || (has(self.adopt) && self.adopt)
-            - message: releaseName cannot be changed
-              rule: has(self.releaseName) == has(oldSelf.releaseName) && (!has(self.releaseName)
-                || self.releaseName == oldSelf.releaseName)
-            - message: targetNamespace cannot be changed
-              rule: has(self.targetNamespace) == has(oldSelf.targetNamespace) && (!has(self.targetNamespace)
-                || self.targetNamespace == oldSelf.targetNamespace)
-            - message: storageNamespace cannot be changed
-              rule: has(self.storageNamespace) == has(oldSelf.storageNamespace) &&
-                (!has(self.storageNamespace) || self.storageNamespace == oldSelf.storageNamespace)
           status:
             default:
               observedGeneration: -1
@@ -304,7 +422,7 @@ spec:
                 type: string
               conditions:
                 description: Conditions are Ready, Reconciling, Stalled, Applied,
-                  Diverged and Tested.
+                  Diverged, Drifted and Tested.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -452,6 +570,40 @@ spec:
                 - message
                 - reason
                 type: object
+              drift:
+                description: Drift lists the first objects that differ from the deployed
+                  revision.
+                items:
+                  description: A DriftedObject is an object that someone has changed
+                    or deleted.
+                  properties:
+                    fields:
+                      description: Fields are the first paths that differ. There are
+                        none if the object is missing.
+                      items:
+                        type: string
+                      type: array
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    kind:
+                      description: Kind is the object's kind.
+                      type: string
+                    message:
+                      description: Message says who changed it, and why it is not
+                        corrected yet.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    namespace:
+                      description: Namespace is empty for a cluster-scoped object.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                type: array
               failure:
                 description: Failure says why the spec is not in force.
                 properties:
@@ -476,6 +628,22 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      configs:
+                        description: Configs is the copy of the Instance's Configs,
+                          each at one version.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      postRender:
+                        description: PostRender is the copy of spec.postRender.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      profile:
+                        description: Profile is the copy of the Profile.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -485,6 +653,12 @@ spec:
                         type: string
                       values:
                         description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      valuesFrom:
+                        description: ValuesFrom is the salted copy of what spec.valuesFrom
+                          names.
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
@@ -568,9 +742,633 @@ spec:
                   the same name.
                 format: date-time
                 type: string
+              former:
+                description: Former lists what a move has yet to uninstall.
+                items:
+                  description: A FormerRelease is what a move has left at another
+                    place. It is uninstalled once the present release is ready.
+                  properties:
+                    chart:
+                      description: Chart is the name and version of its chart.
+                      type: string
+                    deleteHooks:
+                      description: DeleteHooks are the hooks of its uninstall.
+                      items:
+                        description: A HookRef is one hook at one event.
+                        properties:
+                          event:
+                            description: Event is Helm's name for the event, such
+                              as pre-upgrade.
+                            type: string
+                          group:
+                            description: Group is the API group, empty for the core
+                              group.
+                            type: string
+                          kind:
+                            description: Kind is the object's kind.
+                            type: string
+                          name:
+                            description: Name is the object's name.
+                            type: string
+                          namespace:
+                            description: Namespace is empty for a cluster-scoped object.
+                            type: string
+                        required:
+                        - event
+                        - kind
+                        - name
+                        type: object
+                      type: array
+                    failure:
+                      description: Failure says why its uninstall does not get on.
+                      properties:
+                        action:
+                          description: Action is what was tried.
+                          type: string
+                        advice:
+                          description: Advice says what davit did about it and what
+                            the user can do.
+                          type: string
+                        generation:
+                          description: Generation is the generation of the spec that
+                            was tried.
+                          format: int64
+                          type: integer
+                        inputs:
+                          description: Inputs are the inputs that failed.
+                          properties:
+                            chart:
+                              description: Chart is the chart. It is empty for a revision
+                                that was adopted without one.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            configs:
+                              description: Configs is the copy of the Instance's Configs,
+                                each at one version.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            postRender:
+                              description: PostRender is the copy of spec.postRender.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            profile:
+                              description: Profile is the copy of the Profile.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            storedValues:
+                              description: StoredValues is spec.storedValues. Its
+                                content holds a random salt, so the digest tells nothing
+                                about a password.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            values:
+                              description: Values is the copy of spec.values.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            valuesFrom:
+                              description: ValuesFrom is the salted copy of what spec.valuesFrom
+                                names.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                          type: object
+                        message:
+                          description: Message is a sentence for people.
+                          type: string
+                        objects:
+                          description: Objects are the objects at fault.
+                          items:
+                            description: A Diagnosis says what is wrong with one object.
+                            properties:
+                              container:
+                                description: Container is the container at fault in
+                                  that pod.
+                                type: string
+                              events:
+                                description: Events are the recent events of the object
+                                  and of what it owns.
+                                items:
+                                  type: string
+                                type: array
+                              group:
+                                description: Group is the API group, empty for the
+                                  core group.
+                                type: string
+                              kind:
+                                description: Kind is the object's kind.
+                                type: string
+                              logs:
+                                description: Logs are the container's last lines.
+                                items:
+                                  type: string
+                                type: array
+                              message:
+                                description: Message is the object's own state.
+                                type: string
+                              name:
+                                description: Name is the object's name.
+                                type: string
+                              namespace:
+                                description: Namespace is empty for a cluster-scoped
+                                  object.
+                                type: string
+                              pod:
+                                description: Pod is the pod that shows the fault best.
+                                type: string
+                              reason:
+                                description: 'Reason says why that pod does not work,
+                                  such as "CrashLoopBackOff: exit code 1".'
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            type: object
+                          type: array
+                        reason:
+                          description: Reason is a word for programs.
+                          type: string
+                        recoverTo:
+                          description: RecoverTo is the revision that an automatic
+                            rollback has yet to restore.
+                          type: integer
+                        refused:
+                          description: Refused means that nothing was changed. Any
+                            change of the spec then tries again.
+                          type: boolean
+                        revision:
+                          description: Revision is the revision that failed.
+                          type: integer
+                        rollbackTo:
+                          description: RollbackTo is the pinned revision that failed.
+                          type: integer
+                      required:
+                      - action
+                      - generation
+                      - message
+                      - reason
+                      type: object
+                    firstDeployed:
+                      description: FirstDeployed tells it from a later release of
+                        the same name.
+                      format: date-time
+                      type: string
+                    history:
+                      description: History lists its revisions.
+                      items:
+                        description: A Revision is one of the release's Helm records.
+                        properties:
+                          action:
+                            description: Action is what that operation did.
+                            type: string
+                          chart:
+                            description: Chart is the chart's name and version.
+                            type: string
+                          generated:
+                            description: Generated holds what the templates' random
+                              and time functions returned, for a change of Configs
+                              to replay.
+                            maxLength: 71
+                            pattern: ^sha256:[0-9a-f]{64}$
+                            type: string
+                          inputs:
+                            description: Inputs are what the revision was rendered
+                              from.
+                            properties:
+                              chart:
+                                description: Chart is the chart. It is empty for a
+                                  revision that was adopted without one.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              configs:
+                                description: Configs is the copy of the Instance's
+                                  Configs, each at one version.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              postRender:
+                                description: PostRender is the copy of spec.postRender.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              profile:
+                                description: Profile is the copy of the Profile.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              storedValues:
+                                description: StoredValues is spec.storedValues. Its
+                                  content holds a random salt, so the digest tells
+                                  nothing about a password.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              values:
+                                description: Values is the copy of spec.values.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              valuesFrom:
+                                description: ValuesFrom is the salted copy of what
+                                  spec.valuesFrom names.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                            type: object
+                          migrated:
+                            description: Migrated means that a pre-upgrade Job or
+                              Pod was started.
+                            type: boolean
+                          number:
+                            description: Number is Helm's revision number.
+                            type: integer
+                          operation:
+                            description: Operation is the ID of the operation that
+                              made or adopted the revision.
+                            type: string
+                          recordDigest:
+                            description: RecordDigest is the salted digest of the
+                              stored manifest and hooks.
+                            type: string
+                          result:
+                            description: Result is how it ended.
+                            type: string
+                          rollbackTo:
+                            description: RollbackTo is the revision that a rollback
+                              replayed.
+                            type: integer
+                          time:
+                            description: Time is when it ended.
+                            format: date-time
+                            type: string
+                        required:
+                        - action
+                        - number
+                        - operation
+                        - result
+                        - time
+                        type: object
+                      type: array
+                    inventory:
+                      description: Inventory lists its objects.
+                      items:
+                        description: An InventoryEntry is an object of the release.
+                        properties:
+                          adopted:
+                            description: Adopted means that the object existed before
+                              davit managed it, so davit never deletes it unasked.
+                            type: boolean
+                          group:
+                            description: Group is the API group, empty for the core
+                              group.
+                            type: string
+                          keep:
+                            description: Keep means that the manifest asks for the
+                              object never to be deleted.
+                            type: boolean
+                          kind:
+                            description: Kind is the object's kind.
+                            type: string
+                          name:
+                            description: Name is the object's name.
+                            type: string
+                          namespace:
+                            description: Namespace is empty for a cluster-scoped object.
+                            type: string
+                          spared:
+                            description: Spared means that the manifest no longer
+                              has the object, and that it goes with the next success
+                              that a user asked for.
+                            type: boolean
+                          version:
+                            description: Version is the API version that the manifest
+                              used.
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      type: array
+                    operation:
+                      description: Operation is its uninstall, once that has begun.
+                      properties:
+                        action:
+                          description: Action is what the operation does.
+                          type: string
+                        automatic:
+                          description: Automatic means that nobody asked for it, so
+                            it deletes no claim, Namespace, CRD or adopted object.
+                          type: boolean
+                        cause:
+                          description: Cause says why the operation fails, or what
+                            blocks an uninstall.
+                          properties:
+                            message:
+                              description: Message is a sentence for people.
+                              type: string
+                            objects:
+                              description: Objects are the objects at fault.
+                              items:
+                                description: A Diagnosis says what is wrong with one
+                                  object.
+                                properties:
+                                  container:
+                                    description: Container is the container at fault
+                                      in that pod.
+                                    type: string
+                                  events:
+                                    description: Events are the recent events of the
+                                      object and of what it owns.
+                                    items:
+                                      type: string
+                                    type: array
+                                  group:
+                                    description: Group is the API group, empty for
+                                      the core group.
+                                    type: string
+                                  kind:
+                                    description: Kind is the object's kind.
+                                    type: string
+                                  logs:
+                                    description: Logs are the container's last lines.
+                                    items:
+                                      type: string
+                                    type: array
+                                  message:
+                                    description: Message is the object's own state.
+                                    type: string
+                                  name:
+                                    description: Name is the object's name.
+                                    type: string
+                                  namespace:
+                                    description: Namespace is empty for a cluster-scoped
+                                      object.
+                                    type: string
+                                  pod:
+                                    description: Pod is the pod that shows the fault
+                                      best.
+                                    type: string
+                                  reason:
+                                    description: 'Reason says why that pod does not
+                                      work, such as "CrashLoopBackOff: exit code 1".'
+                                    type: string
+                                required:
+                                - kind
+                                - name
+                                type: object
+                              type: array
+                            reason:
+                              description: Reason is a word for programs.
+                              type: string
+                          required:
+                          - message
+                          - reason
+                          type: object
+                        chart:
+                          description: Chart is the chart's name and version.
+                          type: string
+                        generated:
+                          description: Generated holds what the templates' random
+                            and time functions returned, for a change of Configs to
+                            replay.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        generation:
+                          description: Generation is the generation of the spec that
+                            started it.
+                          format: int64
+                          type: integer
+                        hooks:
+                          description: Hooks are the hooks reached so far, in order.
+                          items:
+                            description: A HookRun is the journal of one hook at one
+                              event.
+                            properties:
+                              deleteOnFailure:
+                                description: DeleteOnFailure is the delete policy
+                                  hook-failed.
+                                type: boolean
+                              deleteOnSuccess:
+                                description: DeleteOnSuccess is the delete policy
+                                  hook-succeeded.
+                                type: boolean
+                              event:
+                                description: Event is Helm's name for the event, such
+                                  as pre-upgrade.
+                                type: string
+                              finishedAt:
+                                description: FinishedAt is when its result was recorded.
+                                format: date-time
+                                type: string
+                              group:
+                                description: Group is the API group, empty for the
+                                  core group.
+                                type: string
+                              kind:
+                                description: Kind is the object's kind.
+                                type: string
+                              logs:
+                                description: Logs are the last lines that a Job or
+                                  Pod wrote.
+                                items:
+                                  type: string
+                                type: array
+                              message:
+                                description: Message says what it waits for or why
+                                  it failed.
+                                type: string
+                              name:
+                                description: Name is the object's name.
+                                type: string
+                              namespace:
+                                description: Namespace is empty for a cluster-scoped
+                                  object.
+                                type: string
+                              released:
+                                description: Released means that davit's finalizer
+                                  is off the object and its TTL is back.
+                                type: boolean
+                              showLogs:
+                                description: ShowLogs means that the chart's hook-output-log-policy
+                                  asks for the logs to be printed.
+                                type: boolean
+                              startedAt:
+                                description: StartedAt is when the hook was reached.
+                                format: date-time
+                                type: string
+                              state:
+                                description: State is how far the hook has come.
+                                type: string
+                              uid:
+                                description: UID is the only object that may be started
+                                  for this run.
+                                type: string
+                            required:
+                            - event
+                            - kind
+                            - name
+                            - state
+                            type: object
+                          type: array
+                        id:
+                          description: ID is stamped on the Helm record and on each
+                            hook.
+                          type: string
+                        inputs:
+                          description: Inputs are what the revision was rendered from.
+                          properties:
+                            chart:
+                              description: Chart is the chart. It is empty for a revision
+                                that was adopted without one.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            configs:
+                              description: Configs is the copy of the Instance's Configs,
+                                each at one version.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            postRender:
+                              description: PostRender is the copy of spec.postRender.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            profile:
+                              description: Profile is the copy of the Profile.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            storedValues:
+                              description: StoredValues is spec.storedValues. Its
+                                content holds a random salt, so the digest tells nothing
+                                about a password.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            values:
+                              description: Values is the copy of spec.values.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            valuesFrom:
+                              description: ValuesFrom is the salted copy of what spec.valuesFrom
+                                names.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                          type: object
+                        phase:
+                          description: Phase is how far it has come.
+                          type: string
+                        recordDigest:
+                          description: RecordDigest is the salted digest of the stored
+                            manifest and hooks, checked whenever they are read back.
+                          type: string
+                        retried:
+                          description: Retried means that a retry request began it.
+                          type: boolean
+                        revision:
+                          description: Revision is the Helm revision that it makes,
+                            tests or uninstalls.
+                          type: integer
+                        rollbackTo:
+                          description: RollbackTo is the revision that a rollback
+                            replays.
+                          type: integer
+                        startedAt:
+                          description: StartedAt is when it began.
+                          format: date-time
+                          type: string
+                        waiting:
+                          description: Waiting lists the first objects that the phase
+                            waits for.
+                          items:
+                            description: A WaitingObject is an object that an operation
+                              waits for.
+                            properties:
+                              group:
+                                description: Group is the API group, empty for the
+                                  core group.
+                                type: string
+                              kind:
+                                description: Kind is the object's kind.
+                                type: string
+                              message:
+                                description: Message says what is missing.
+                                type: string
+                              name:
+                                description: Name is the object's name.
+                                type: string
+                              namespace:
+                                description: Namespace is empty for a cluster-scoped
+                                  object.
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            type: object
+                          type: array
+                        waitingSince:
+                          description: WaitingSince is when the phase's timeout began
+                            to count.
+                          format: date-time
+                          type: string
+                        warnings:
+                          description: Warnings are about the chart, and stop nothing.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - action
+                      - generation
+                      - id
+                      - phase
+                      - startedAt
+                      type: object
+                    place:
+                      description: Place is where it is.
+                      properties:
+                        cluster:
+                          description: Cluster names a Cluster. It is empty for the
+                            hub.
+                          type: string
+                        namespace:
+                          description: Namespace is the release's namespace.
+                          type: string
+                        releaseName:
+                          description: ReleaseName is the name of the Helm release.
+                          type: string
+                        storageNamespace:
+                          description: StorageNamespace holds Helm's records.
+                          type: string
+                      required:
+                      - namespace
+                      - releaseName
+                      - storageNamespace
+                      type: object
+                    revision:
+                      description: Revision is the number of its deployed revision.
+                      type: integer
+                  required:
+                  - place
+                  type: object
+                type: array
               handled:
                 description: Handled holds the requests that have been taken up.
                 properties:
+                  abandonFormer:
+                    description: AbandonFormer forgets what a move has yet to uninstall,
+                      as when its cluster is gone for good.
+                    maxLength: 64
+                    type: string
                   retry:
                     description: Retry tries failed inputs again, resolves a version
                       range again, and restores the spec after another tool changed
@@ -594,12 +1392,34 @@ spec:
                     chart:
                       description: Chart is the chart's name and version.
                       type: string
+                    generated:
+                      description: Generated holds what the templates' random and
+                        time functions returned, for a change of Configs to replay.
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                      type: string
                     inputs:
                       description: Inputs are what the revision was rendered from.
                       properties:
                         chart:
                           description: Chart is the chart. It is empty for a revision
                             that was adopted without one.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        configs:
+                          description: Configs is the copy of the Instance's Configs,
+                            each at one version.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        postRender:
+                          description: PostRender is the copy of spec.postRender.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        profile:
+                          description: Profile is the copy of the Profile.
                           maxLength: 71
                           pattern: ^sha256:[0-9a-f]{64}$
                           type: string
@@ -612,6 +1432,12 @@ spec:
                           type: string
                         values:
                           description: Values is the copy of spec.values.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        valuesFrom:
+                          description: ValuesFrom is the salted copy of what spec.valuesFrom
+                            names.
                           maxLength: 71
                           pattern: ^sha256:[0-9a-f]{64}$
                           type: string
@@ -765,6 +1591,12 @@ spec:
                   chart:
                     description: Chart is the chart's name and version.
                     type: string
+                  generated:
+                    description: Generated holds what the templates' random and time
+                      functions returned, for a change of Configs to replay.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
                   generation:
                     description: Generation is the generation of the spec that started
                       it.
@@ -848,6 +1680,22 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      configs:
+                        description: Configs is the copy of the Instance's Configs,
+                          each at one version.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      postRender:
+                        description: PostRender is the copy of spec.postRender.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      profile:
+                        description: Profile is the copy of the Profile.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -857,6 +1705,12 @@ spec:
                         type: string
                       values:
                         description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      valuesFrom:
+                        description: ValuesFrom is the salted copy of what spec.valuesFrom
+                          names.
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
@@ -1008,6 +1862,12 @@ spec:
                   chart:
                     description: Chart is the chart's name and version.
                     type: string
+                  generated:
+                    description: Generated holds what the templates' random and time
+                      functions returned, for a change of Configs to replay.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
                   generation:
                     description: Generation is the generation of the spec that started
                       it.
@@ -1091,6 +1951,22 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      configs:
+                        description: Configs is the copy of the Instance's Configs,
+                          each at one version.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      postRender:
+                        description: PostRender is the copy of spec.postRender.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      profile:
+                        description: Profile is the copy of the Profile.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -1100,6 +1976,12 @@ spec:
                         type: string
                       values:
                         description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      valuesFrom:
+                        description: ValuesFrom is the salted copy of what spec.valuesFrom
+                          names.
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
@@ -1208,6 +2090,26 @@ spec:
                   - time
                   type: object
                 type: array
+              place:
+                description: Place is where the release is.
+                properties:
+                  cluster:
+                    description: Cluster names a Cluster. It is empty for the hub.
+                    type: string
+                  namespace:
+                    description: Namespace is the release's namespace.
+                    type: string
+                  releaseName:
+                    description: ReleaseName is the name of the Helm release.
+                    type: string
+                  storageNamespace:
+                    description: StorageNamespace holds Helm's records.
+                    type: string
+                required:
+                - namespace
+                - releaseName
+                - storageNamespace
+                type: object
               revision:
                 description: Revision is the number of the deployed revision.
                 type: integer
@@ -1285,6 +2187,53 @@ spec:
                 - content
                 - from
                 type: object
+              unhealthy:
+                description: Unhealthy lists the first objects that have stopped being
+                  ready since the last operation, with the causes.
+                items:
+                  description: A Diagnosis says what is wrong with one object.
+                  properties:
+                    container:
+                      description: Container is the container at fault in that pod.
+                      type: string
+                    events:
+                      description: Events are the recent events of the object and
+                        of what it owns.
+                      items:
+                        type: string
+                      type: array
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    kind:
+                      description: Kind is the object's kind.
+                      type: string
+                    logs:
+                      description: Logs are the container's last lines.
+                      items:
+                        type: string
+                      type: array
+                    message:
+                      description: Message is the object's own state.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    namespace:
+                      description: Namespace is empty for a cluster-scoped object.
+                      type: string
+                    pod:
+                      description: Pod is the pod that shows the fault best.
+                      type: string
+                    reason:
+                      description: 'Reason says why that pod does not work, such as
+                        "CrashLoopBackOff: exit code 1".'
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                type: array
             type: object
         required:
         - spec

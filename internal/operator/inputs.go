@@ -1,0 +1,5 @@
+package operator
+
+import "context"
+
+func (w *wiring) addInputs(context.Context) error { return nil }

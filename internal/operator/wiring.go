@@ -1,0 +1,52 @@
+package operator
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/bundle"
+	"github.com/davit-io/davit/internal/app/collector"
+	"github.com/davit-io/davit/internal/app/instance"
+	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/release"
+)
+
+// wiring is what the controllers share while they are set up.
+type wiring struct {
+	mgr     ctrl.Manager
+	hub     *kube.Cluster
+	options Options
+	engine  *release.Engine
+	// wakers name the Instances that news elsewhere concerns.
+	wakers      []source.Source
+	uninstalled func(*v1alpha1.Instance)
+}
+
+func addControllers(ctx context.Context, mgr ctrl.Manager, hub *kube.Cluster, options Options) error {
+	uncached, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
+	if err != nil {
+		return err
+	}
+	store := content.NewStore(uncached)
+	w := &wiring{mgr: mgr, hub: hub, options: options, engine: &release.Engine{
+		Hub: uncached, Renderer: options.Renderer, Inputs: &inputs.Resolver{Hub: uncached, Cache: mgr.GetCache(), Store: store},
+	}}
+	for _, add := range []func(context.Context) error{w.addClusters, w.addInputs, w.addConfigs, w.addRollouts} {
+		if err := add(ctx); err != nil {
+			return err
+		}
+	}
+	if err := instance.Setup(mgr, w.engine, w.uninstalled, w.wakers); err != nil {
+		return err
+	}
+	if err := bundle.Setup(mgr, store); err != nil {
+		return err
+	}
+	return collector.Setup(mgr)
+}
