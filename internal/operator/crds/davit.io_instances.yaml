@@ -295,7 +295,7 @@ spec:
               serviceAccountName:
                 description: |-
                   ServiceAccountName is the account that every request about the release is made as. It is in the
-                  Instance's namespace, on the target cluster. Default: the operator's own rights, or those that the Cluster grants.
+                  Instance's namespace. A Cluster must have a grant for it, which may name another identity. Default: the operator's own rights.
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                 type: string
