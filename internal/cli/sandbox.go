@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/sandbox"
 )
 
@@ -50,7 +51,8 @@ A sandbox that is running is kept as it is. One that has died is replaced by an 
 	}
 	addSandboxDirFlag(cmd, &opts.Dir)
 	cmd.Flags().IntVar(&opts.Nodes, "nodes", sandbox.DefaultNodes, "number of simulated nodes")
-	cmd.Flags().BoolVar(&noOperator, "no-operator", false, "start only the cluster")
+	cmd.Flags().IntVar(&opts.Clusters, "clusters", 0, "number of clusters beside the hub, registered as edge-1, edge-2 and so on")
+	cmd.Flags().BoolVar(&noOperator, "no-operator", false, "start only the clusters")
 	return cmd
 }
 
@@ -69,7 +71,7 @@ func newSandboxDownCommand() *cobra.Command {
 
 // newSandboxRunCommand is the background process that `sandbox up` starts.
 func newSandboxRunCommand() *cobra.Command {
-	var opts sandbox.UpOptions
+	opts := sandbox.UpOptions{InstallCRDs: crds.Install}
 	cmd := &cobra.Command{
 		Use:    "run",
 		Hidden: true,
@@ -80,6 +82,7 @@ func newSandboxRunCommand() *cobra.Command {
 	}
 	addSandboxDirFlag(cmd, &opts.Dir)
 	cmd.Flags().IntVar(&opts.Nodes, "nodes", sandbox.DefaultNodes, "number of simulated nodes")
+	cmd.Flags().IntVar(&opts.Clusters, "clusters", 0, "number of clusters beside the hub")
 	cmd.Flags().BoolVar(&opts.Operator, "operator", false, "also run the operator")
 	return cmd
 }

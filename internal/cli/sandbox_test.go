@@ -43,14 +43,18 @@ func TestSandboxUpPrintsALineForTheShell(t *testing.T) {
 		}
 	})
 	var line strings.Builder
-	progress, err := runSandboxCommand(&line, "up", "--dir", dir, "--nodes", "1", "--no-operator")
+	progress, err := runSandboxCommand(&line, "up", "--dir", dir, "--nodes", "1", "--clusters", "1", "--no-operator")
 	if err != nil || !strings.Contains(progress, "no container runs") {
 		t.Fatalf("up said %q, %v", progress, err)
 	}
-	shell := exec.CommandContext(t.Context(), "sh", "-c", line.String()+`"$0" --cache-dir "$1" get nodes -o name`, sandboxtest.Program(t, "kubectl"), t.TempDir())
+	shell := exec.CommandContext(t.Context(), "sh", "-c", line.String()+`"$0" --cache-dir "$1" get nodes,clusters -l region!=west -o name &&
+		"$0" --cache-dir "$1" --kubeconfig "${KUBECONFIG%/*}/edge-1.kubeconfig" get nodes,crds -o name`, sandboxtest.Program(t, "kubectl"), t.TempDir())
 	shell.Env = []string{}
-	if out, err := shell.CombinedOutput(); err != nil || string(out) != "node/node-1\n" {
+	if out, err := shell.CombinedOutput(); err != nil || string(out) != "node/node-1\ncluster.davit.io/edge-1\nnode/node-1\n" {
 		t.Errorf("after %q, kubectl printed %q, %v", &line, out, err)
+	}
+	if _, err := runSandboxCommand(io.Discard, "up", "--dir", dir, "--clusters", "2"); err == nil || !strings.Contains(err.Error(), "was started with --clusters 1") {
+		t.Errorf("asking a running sandbox for more clusters: %v", err)
 	}
 }
 
@@ -63,6 +67,7 @@ func TestSandboxRefusesBadInput(t *testing.T) {
 	}{
 		"no nodes":                             {[]string{"up", "--nodes", "0"}, "--nodes must be from 1"},
 		"too many nodes":                       {[]string{"up", "--nodes", "1001"}, "--nodes must be from 1"},
+		"too many clusters":                    {[]string{"up", "--clusters", "17"}, "from 0 to 16 clusters"},
 		"a folder that KUBECONFIG cannot name": {[]string{"up", "--dir", filepath.Join(top, "a:b")}, "KUBECONFIG cannot name"},
 		"a file for a folder":                  {[]string{"up", "--dir", os.DevNull}, "not a directory"},
 		"an unknown command":                   {[]string{"start"}, "unknown command"},

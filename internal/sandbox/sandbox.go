@@ -28,6 +28,8 @@ const (
 	DefaultNodes = 3
 	// MaxNodes is the most nodes that a sandbox can be asked to start with.
 	MaxNodes = 1000
+	// MaxClusters is the most clusters that a sandbox can have beside the hub.
+	MaxClusters = 16
 
 	// startTimeout is far above a normal start, to allow for a busy machine.
 	startTimeout = 3 * time.Minute
@@ -39,6 +41,8 @@ type Options struct {
 	Dir string
 	// Nodes is the number of simulated nodes; zero means DefaultNodes.
 	Nodes int
+	// Clusters is the number of clusters beside the hub. Start does not register them.
+	Clusters int
 	// Bare starts only etcd and the API server, for benchmarks.
 	Bare bool
 	// Progress is told when programs have to be fetched; nil means standard error.
@@ -52,38 +56,32 @@ type Options struct {
 type Sandbox struct {
 	workspace *workspace
 	hub       *controlPlane
+	edges     []*controlPlane
 	stop      sync.Once
 }
 
 // Start returns once the sandbox is usable. The context bounds only the start:
 // the sandbox runs until Stop is called or the process ends.
 func Start(ctx context.Context, opts Options) (*Sandbox, error) {
-	if err := checkNodes(opts.Nodes); err != nil {
+	if err := checkSize(opts.Nodes, opts.Clusters); err != nil {
 		return nil, err
 	}
 	servers, err := programs.Find(ctx, cmp.Or[io.Writer](opts.Progress, os.Stderr))
 	if err != nil {
 		return nil, err
 	}
-	ws, err := claimWorkspace(ctx, opts.Dir, opts.operator)
+	names := clusterNames(opts.Clusters)
+	ws, err := claimWorkspace(ctx, opts.Dir, names, opts.operator)
 	if err != nil {
 		return nil, err
 	}
 	s := &Sandbox{workspace: ws}
-
-	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("gave up after %s", startTimeout))
-	defer cancel()
-	s.hub, err = startControlPlane(ctx, planeSpec{
-		name:     hubName,
-		dir:      ws.state(hubName),
+	err = s.startClusters(ctx, names, planeSpec{
 		servers:  servers,
 		children: ws.children,
 		nodes:    cmp.Or(opts.Nodes, DefaultNodes),
 		bare:     opts.Bare,
 	})
-	if err == nil {
-		err = ws.publishKubeconfig(s.hub.kubeconfig)
-	}
 	if err != nil {
 		s.Stop()
 		return nil, fmt.Errorf("start the sandbox: %w", err)
@@ -91,9 +89,12 @@ func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 	return s, nil
 }
 
-func checkNodes(n int) error {
-	if n < 0 || n > MaxNodes {
-		return fmt.Errorf("a sandbox has from 1 to %d nodes, not %d", MaxNodes, n)
+func checkSize(nodes, clusters int) error {
+	if nodes < 0 || nodes > MaxNodes {
+		return fmt.Errorf("a sandbox has from 1 to %d nodes, not %d", MaxNodes, nodes)
+	}
+	if clusters < 0 || clusters > MaxClusters {
+		return fmt.Errorf("a sandbox has from 0 to %d clusters beside the hub, not %d", MaxClusters, clusters)
 	}
 	return nil
 }
@@ -108,11 +109,17 @@ func (s *Sandbox) RESTConfig() *rest.Config { return rest.CopyConfig(s.hub.confi
 // Stop ends the sandbox's programs and removes its files. It may be called more than once.
 func (s *Sandbox) Stop() {
 	s.stop.Do(func() {
-		if s.hub != nil {
-			s.hub.stop()
-		}
+		s.stopClusters()
 		// What cannot be removed now is removed by the next Start or Down in this folder.
 		_ = s.workspace.remove()
 		s.workspace.unlock()
 	})
+}
+
+func (s *Sandbox) stopClusters() {
+	for _, plane := range append([]*controlPlane{s.hub}, s.edges...) {
+		if plane != nil {
+			plane.stop()
+		}
+	}
 }

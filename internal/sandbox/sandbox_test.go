@@ -32,6 +32,7 @@ func TestMain(m *testing.M) {
 	flags := flag.NewFlagSet("", flag.ExitOnError)
 	flags.StringVar(&opts.Dir, "dir", "", "")
 	flags.IntVar(&opts.Nodes, "nodes", 0, "")
+	flags.IntVar(&opts.Clusters, "clusters", 0, "")
 	flags.BoolVar(&opts.Operator, "operator", false, "")
 	flags.String("kubeconfig", "", "")
 	listen := flags.String("listen", "", "")

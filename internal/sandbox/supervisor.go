@@ -30,7 +30,7 @@ func Supervise(ctx context.Context, opts UpOptions, report io.Writer) error {
 		_ = json.NewEncoder(report).Encode(startReport{Error: err.Error()})
 		return err
 	}
-	defer s.hub.stop()
+	defer s.stopClusters()
 	lastWords, err := os.Create(s.workspace.state(lastWordsFile))
 	if err != nil {
 		return err
@@ -54,11 +54,20 @@ func Supervise(ctx context.Context, opts UpOptions, report io.Writer) error {
 
 // startSupervised also returns the operator's address, if there is one.
 func startSupervised(ctx context.Context, opts UpOptions) (*Sandbox, string, error) {
-	s, err := Start(ctx, Options{Dir: opts.Dir, Nodes: opts.Nodes, Progress: io.Discard, operator: opts.Operator})
-	if err != nil || !opts.Operator {
-		return s, "", err
+	s, err := Start(ctx, Options{Dir: opts.Dir, Nodes: opts.Nodes, Clusters: opts.Clusters, Progress: io.Discard, operator: opts.Operator})
+	if err != nil {
+		return nil, "", err
 	}
-	address, err := s.startOperator(ctx)
+	var address string
+	switch {
+	case opts.Operator:
+		address, err = s.startOperator(ctx)
+	case opts.Clusters > 0:
+		err = opts.InstallCRDs(ctx, s.RESTConfig())
+	}
+	if err == nil && opts.Clusters > 0 {
+		err = s.registerEdges(ctx, opts.Operator)
+	}
 	if err != nil {
 		s.Stop()
 		return nil, "", err

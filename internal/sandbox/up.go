@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/davit-io/davit/internal/sandbox/programs"
@@ -27,6 +28,10 @@ type UpOptions struct {
 	Dir string
 	// Nodes is the number of simulated nodes; zero means DefaultNodes.
 	Nodes int
+	// Clusters is the number of clusters beside the hub. They are registered there.
+	Clusters int
+	// InstallCRDs lets [Supervise] register them where no operator runs.
+	InstallCRDs func(context.Context, *rest.Config) error
 	// Operator also runs `davit serve`, and restarts it whenever it ends.
 	Operator bool
 	// Progress receives a line for each step; nil discards them.
@@ -64,9 +69,9 @@ func detachedWorkspace(dir string) (w *workspace, err error) {
 // its kubeconfig. It keeps one that is alive and replaces one that has died.
 //
 // The sandbox runs in a new process of this program, which must answer
-// `sandbox run --dir D --nodes N --operator=B` by calling [Supervise].
+// `sandbox run --dir D --nodes N --clusters N --operator=B` by calling [Supervise].
 func Up(ctx context.Context, opts UpOptions) (kubeconfig string, err error) {
-	if err := checkNodes(opts.Nodes); err != nil {
+	if err := checkSize(opts.Nodes, opts.Clusters); err != nil {
 		return "", err
 	}
 	opts.Progress = cmp.Or(opts.Progress, io.Discard)
@@ -87,6 +92,8 @@ func Up(ctx context.Context, opts UpOptions) (kubeconfig string, err error) {
 	switch {
 	case err != nil:
 		return "", err
+	case alive && len(w.clusters()) <= opts.Clusters:
+		return "", fmt.Errorf("the sandbox that runs in %s was started with --clusters %d; `davit sandbox down` ends it", w.dir, len(w.clusters())-1)
 	case alive:
 		sayf(opts.Progress, "A sandbox is already running in %s; it keeps the options that it was started with", w.dir)
 		return w.path(kubeconfigFile), nil
@@ -146,24 +153,23 @@ func (w *workspace) alive(ctx context.Context) (alive bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("the sandbox in %s runs but does not answer: %w; `davit sandbox down` ends it", w.dir, err)
 	}
-	if alive && !present(w.path(kubeconfigFile)) {
-		return true, w.republishKubeconfig()
+	if alive {
+		return true, w.republishKubeconfigs()
 	}
 	return alive, lockErr
 }
 
-func (w *workspace) hubKubeconfig() string { return filepath.Join(w.state(hubName), kubeconfigFile) }
-
-func (w *workspace) republishKubeconfig() error {
-	data, err := os.ReadFile(w.hubKubeconfig())
-	if err != nil {
-		return err
+func (w *workspace) republishKubeconfigs() (err error) {
+	for _, cluster := range w.clusters() {
+		if !present(KubeconfigOf(w.dir, cluster)) {
+			err = errors.Join(err, w.publishKubeconfig(cluster))
+		}
 	}
-	return w.publishKubeconfig(data)
+	return err
 }
 
 func (w *workspace) answers(ctx context.Context) error {
-	data, err := os.ReadFile(w.hubKubeconfig())
+	data, err := w.privateKubeconfig(hubName)
 	if err != nil {
 		return err
 	}
@@ -191,7 +197,7 @@ func (w *workspace) launch(ctx context.Context, opts UpOptions) error {
 	sayf(opts.Progress, "Starting a sandbox in %s", w.dir)
 	began := time.Now()
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), self, "sandbox", "run",
-		"--dir="+w.dir, "--nodes="+strconv.Itoa(opts.Nodes), "--operator="+strconv.FormatBool(opts.Operator))
+		"--dir="+w.dir, "--nodes="+strconv.Itoa(opts.Nodes), "--clusters="+strconv.Itoa(opts.Clusters), "--operator="+strconv.FormatBool(opts.Operator))
 	cmd.Dir, cmd.SysProcAttr = string(filepath.Separator), detachedAttributes()
 	out, err := cmd.StdoutPipe()
 	if err != nil {
@@ -206,6 +212,9 @@ func (w *workspace) launch(ctx context.Context, opts UpOptions) error {
 	if keep() && readErr == nil && report.Error == "" {
 		go func() { _ = cmd.Wait() }()
 		sayf(opts.Progress, "Ready after %.1f s; nodes are simulated, and no container runs", time.Since(began).Seconds())
+		for _, edge := range clusterNames(opts.Clusters)[1:] {
+			sayf(opts.Progress, "Cluster %s is registered; %s reaches it", edge, KubeconfigOf(w.dir, edge))
+		}
 		if report.Operator != "" {
 			sayf(opts.Progress, "The operator listens on %s and logs to %s", report.Operator, w.path(operatorLogFile))
 		}

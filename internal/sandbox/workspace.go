@@ -23,8 +23,9 @@ const (
 	stateDir        = ".davit-sandbox"
 )
 
-// What it keeps in stateDir, beside a folder for each cluster.
+// What it keeps in stateDir.
 const (
+	clustersDir      = "clusters"      // has a folder for each cluster
 	ownerLockFile    = "owner.lock"    // held by the process that runs the sandbox
 	childrenLockFile = "children.lock" // held by each of its children
 	ownerPIDFile     = "owner.pid"     // to be believed only while ownerLockFile is held
@@ -51,8 +52,19 @@ type workspace struct {
 func (w *workspace) path(name string) string  { return filepath.Join(w.dir, name) }
 func (w *workspace) state(name string) string { return filepath.Join(w.dir, stateDir, name) }
 
+func (w *workspace) clusterDir(name string) string { return filepath.Join(w.state(clustersDir), name) }
+
+// clusters names the clusters that have state here.
+func (w *workspace) clusters() (names []string) {
+	entries, _ := os.ReadDir(w.state(clustersDir)) // there may be none yet
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
 // claimWorkspace makes dir, or a temporary folder, this process's, and clears what a dead sandbox left there.
-func claimWorkspace(ctx context.Context, dir string, operator bool) (*workspace, error) {
+func claimWorkspace(ctx context.Context, dir string, clusters []string, operator bool) (*workspace, error) {
 	if dir == "" {
 		dir = filepath.Join(os.TempDir(), "davit-sandbox-"+rand.String(10))
 	}
@@ -66,7 +78,7 @@ func claimWorkspace(ctx context.Context, dir string, operator bool) (*workspace,
 	if err := w.lock(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.reset(operator); err != nil {
+	if err := w.reset(clusters, operator); err != nil {
 		err = errors.Join(err, w.remove())
 		w.unlock()
 		return nil, err
@@ -146,17 +158,19 @@ func (w *workspace) unlock() {
 }
 
 // reset prepares a locked workspace for a new sandbox.
-func (w *workspace) reset(operator bool) error {
+func (w *workspace) reset(clusters []string, operator bool) error {
 	if err := errors.Join(w.writeNumber(w.state(ownerPIDFile), os.Getpid()), w.removePublished()); err != nil {
 		return err
 	}
-	for _, name := range []string{hubName, operatorMarkFile, lastWordsFile, binaryFile} {
+	for _, name := range []string{clustersDir, operatorMarkFile, lastWordsFile, binaryFile} {
 		if err := os.RemoveAll(w.state(name)); err != nil {
 			return err
 		}
 	}
-	if present(w.path(kubeconfigFile)) {
-		return foreignFileError(w.path(kubeconfigFile))
+	for _, cluster := range clusters {
+		if path := KubeconfigOf(w.dir, cluster); present(path) {
+			return foreignFileError(path)
+		}
 	}
 	if operator {
 		return w.claimOperatorFiles()
@@ -164,10 +178,19 @@ func (w *workspace) reset(operator bool) error {
 	return nil
 }
 
-func (w *workspace) publishKubeconfig(data []byte) error {
-	f, err := os.OpenFile(w.path(kubeconfigFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+func (w *workspace) privateKubeconfig(cluster string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(w.clusterDir(cluster), kubeconfigFile))
+}
+
+func (w *workspace) publishKubeconfig(cluster string) error {
+	data, err := w.privateKubeconfig(cluster)
+	if err != nil {
+		return err
+	}
+	path := KubeconfigOf(w.dir, cluster)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return foreignFileError(w.path(kubeconfigFile))
+		return foreignFileError(path)
 	}
 	if err != nil {
 		return err
@@ -188,12 +211,12 @@ func (w *workspace) claimOperatorFiles() error {
 
 // ownsKubeconfig goes by content, since kubectl rewrites the file to change a
 // context. One to which the user added a cluster is no longer the sandbox's alone.
-func (w *workspace) ownsKubeconfig() bool {
-	ca, err := os.ReadFile(filepath.Join(w.state(hubName), caFile))
+func (w *workspace) ownsKubeconfig(name string) bool {
+	ca, err := os.ReadFile(filepath.Join(w.clusterDir(name), caFile))
 	if err != nil {
 		return false
 	}
-	config, err := clientcmd.LoadFromFile(w.path(kubeconfigFile))
+	config, err := clientcmd.LoadFromFile(KubeconfigOf(w.dir, name))
 	if err != nil {
 		return false
 	}
@@ -208,8 +231,10 @@ func (w *workspace) ownsKubeconfig() bool {
 // removePublished removes the sandbox's files outside its state folder.
 func (w *workspace) removePublished() error {
 	var names []string
-	if w.ownsKubeconfig() {
-		names = append(names, kubeconfigFile)
+	for _, cluster := range w.clusters() {
+		if w.ownsKubeconfig(cluster) {
+			names = append(names, publishedName(cluster))
+		}
 	}
 	if present(w.state(operatorMarkFile)) {
 		names = append(names, operatorLogFile, operatorPIDFile)
@@ -229,7 +254,7 @@ func (w *workspace) remove() error {
 		return err
 	}
 	// The bulk goes first: if that is interrupted, the rest still marks the folder as a sandbox's.
-	if err := errors.Join(os.RemoveAll(w.state(hubName)), os.RemoveAll(w.path(stateDir))); err != nil {
+	if err := errors.Join(os.RemoveAll(w.state(clustersDir)), os.RemoveAll(w.path(stateDir))); err != nil {
 		return err
 	}
 	// Remove refuses a folder in which the user has put something since.

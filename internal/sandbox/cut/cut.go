@@ -30,6 +30,7 @@ type trap struct {
 }
 
 type heldRequest struct {
+	via     *Proxy
 	request *http.Request
 	body    []byte
 }
@@ -67,12 +68,14 @@ func (p *Proxy) Deliver(ctx context.Context) (status int, err error) {
 	if held == nil {
 		return 0, errors.New("no request is held: arm the proxy with Hold and wait for the cut")
 	}
-	return p.send(ctx, held)
+	return held.via.send(ctx, held)
 }
 
 // spring carries out the cut. The proxy is already marked dead.
 func (p *Proxy) spring(t *trap, record *Request, held *heldRequest) {
-	p.server.CloseClientConnections()
+	for _, member := range p.members() {
+		member.server.CloseClientConnections()
+	}
 	switch t.mode {
 	case LoseReply:
 		status, _ := p.send(p.life, held) // a status of 0 tells the test that the server did not answer

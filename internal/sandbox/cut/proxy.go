@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,7 +36,13 @@ type Proxy struct {
 	token string
 	qps   float32
 	burst int
+	name  string
 
+	*circuit
+}
+
+// A circuit is what a Proxy shares with its branches: one record of requests, and one cut.
+type circuit struct {
 	life     context.Context
 	end      context.CancelFunc
 	inFlight sync.WaitGroup // requests that may change something and were let through
@@ -43,13 +50,14 @@ type Proxy struct {
 	// turn admits one request at a time. Callbacks run under it but not under mu, so they may call the Proxy.
 	turn sync.Mutex
 
-	mu     sync.Mutex
-	log    []*Request
-	trap   *trap
-	inject func(Request) *metav1.Status
-	delay  time.Duration
-	dead   bool
-	held   *heldRequest
+	mu      sync.Mutex
+	proxies []*Proxy
+	log     []*Request
+	trap    *trap
+	inject  func(Request) *metav1.Status
+	delay   time.Duration
+	dead    bool
+	held    *heldRequest
 }
 
 var (
@@ -59,6 +67,14 @@ var (
 
 // Start serves a proxy that reaches upstream with upstream's credentials.
 func Start(upstream *rest.Config) (*Proxy, error) {
+	c := &circuit{}
+	c.life, c.end = context.WithCancel(context.Background())
+	return c.Branch("", upstream)
+}
+
+// Branch serves a proxy to another server for the same client. The two are armed, cut, delayed and
+// closed as one, and have one record, in which the branch's requests bear its name.
+func (c *circuit) Branch(name string, upstream *rest.Config) (*Proxy, error) {
 	target, _, err := rest.DefaultServerUrlFor(upstream)
 	if err != nil {
 		return nil, fmt.Errorf("reading the API server's address: %w", err)
@@ -70,8 +86,7 @@ func Start(upstream *rest.Config) (*Proxy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the API server's credentials: %w", err)
 	}
-	p := &Proxy{upstream: target, transport: transport, token: rand.Text(), qps: upstream.QPS, burst: upstream.Burst}
-	p.life, p.end = context.WithCancel(context.Background())
+	p := &Proxy{upstream: target, transport: transport, token: rand.Text(), qps: upstream.QPS, burst: upstream.Burst, name: name, circuit: c}
 	p.server = httptest.NewUnstartedServer(http.HandlerFunc(p.serve))
 	p.server.EnableHTTP2 = true
 	p.server.Config.ErrorLog = silence
@@ -87,7 +102,16 @@ func Start(upstream *rest.Config) (*Proxy, error) {
 		},
 	}
 	p.server.StartTLS()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.proxies = append(c.proxies, p)
 	return p, nil
+}
+
+func (c *circuit) members() []*Proxy {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.proxies)
 }
 
 // RESTConfig returns a new configuration that leads through the proxy, with the upstream's rate limits.
@@ -121,9 +145,11 @@ func (p *Proxy) Close() {
 	p.dead = true
 	p.mu.Unlock()
 	p.end()
-	p.server.CloseClientConnections()
-	p.server.Close()
-	utilnet.CloseIdleConnectionsFor(p.transport)
+	for _, member := range p.members() {
+		member.server.CloseClientConnections()
+		member.server.Close()
+		utilnet.CloseIdleConnectionsFor(member.transport)
+	}
 }
 
 // Requests returns the requests since the start or the last Reset, in order of arrival.

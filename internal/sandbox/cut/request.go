@@ -16,6 +16,8 @@ import (
 
 // A Request is the record of one request.
 type Request struct {
+	// Branch names the branch that took it, if one did.
+	Branch string
 	Method string
 	Path   string
 	Query  url.Values

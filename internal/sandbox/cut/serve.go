@@ -30,11 +30,12 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		hangUp()
 	}
 	record := new(describe(r, body))
+	record.Branch = p.name
 	switch v := p.admit(record); {
 	case v.dead:
 		hangUp()
 	case v.trap != nil:
-		p.spring(v.trap, record, &heldRequest{request: r.Clone(p.life), body: body})
+		p.spring(v.trap, record, &heldRequest{via: p, request: r.Clone(p.life), body: body})
 		hangUp()
 	case v.injected != nil:
 		status := *v.injected

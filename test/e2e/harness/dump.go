@@ -9,6 +9,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -33,9 +34,12 @@ func (e *Env) dump() string {
 		out       strings.Builder
 	)
 	here := client.InNamespace(e.Namespace)
-	fmt.Fprintf(&out, "namespace %s at the end of the test:\n", e.Namespace)
-	err := errors.Join(
-		e.Client.List(ctx, &instances, here),
+	fmt.Fprintf(&out, "namespace %s of %s at the end of the test:\n", e.Namespace, e.RESTConfig().Host)
+	err := e.Client.List(ctx, &instances, here)
+	if meta.IsNoMatchError(err) {
+		err = nil // it is an edge
+	}
+	err = errors.Join(err,
 		e.Client.List(ctx, &records, here, client.MatchingLabels{"owner": "helm"}),
 		e.Client.List(ctx, &jobs, here),
 		e.Client.List(ctx, &pods, here),

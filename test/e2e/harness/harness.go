@@ -64,10 +64,11 @@ func Main(m *testing.M) int {
 	renderer = render.NewPool(render.PoolOptions{Timeout: patience})
 	defer renderer.Close()
 	defer removeBinary()
+	defer stopEdges()
 	return sandboxtest.Main(m)
 }
 
-// A Cluster is a sandbox that serves davit's CRDs.
+// A Cluster is a sandbox with clients.
 type Cluster struct {
 	*sandbox.Sandbox
 	// Client reads from the server, never from a cache.
@@ -80,8 +81,9 @@ type Env struct {
 	*Cluster
 	Namespace string
 
-	t    testing.TB
-	logs *logBuffer
+	t     testing.TB
+	logs  *logBuffer
+	edges map[int]*Edge
 }
 
 // New returns a new namespace in the package's shared sandbox. No operator runs yet.
@@ -95,7 +97,7 @@ func sharedCluster(t testing.TB) *Cluster {
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.Cluster == nil {
-		shared.Cluster = connect(t, sandboxtest.Shared(t))
+		shared.Cluster = connectHub(t, sandboxtest.Shared(t))
 	}
 	return shared.Cluster
 }
@@ -103,7 +105,13 @@ func sharedCluster(t testing.TB) *Cluster {
 // NewCluster starts a sandbox for a test that would disturb others, such as one that registers a webhook or an APIService.
 func NewCluster(t testing.TB) *Cluster {
 	t.Helper()
-	return connect(t, sandboxtest.New(t, sandbox.Options{}))
+	return connectHub(t, sandboxtest.New(t, sandbox.Options{}))
+}
+
+func connectHub(t testing.TB, s *sandbox.Sandbox) *Cluster {
+	t.Helper()
+	check(t, crds.Install(t.Context(), s.RESTConfig()))
+	return connect(t, s)
 }
 
 func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
@@ -112,7 +120,6 @@ func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	config.WarningHandler = rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
-	check(t, crds.Install(t.Context(), config))
 	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
 	check(t, err)
 	clientset, err := kubernetes.NewForConfig(config)
@@ -131,7 +138,7 @@ func (c *Cluster) NewEnvNamed(t testing.TB, namespace string) *Env {
 	t.Helper()
 	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
 	check(t, c.Client.Create(t.Context(), ns))
-	e := &Env{Cluster: c, Namespace: ns.Name, t: t, logs: &logBuffer{}}
+	e := &Env{Cluster: c, Namespace: ns.Name, t: t, logs: &logBuffer{}, edges: map[int]*Edge{}}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(e.dump())
@@ -146,6 +153,13 @@ func (e *Env) With(t testing.TB) *Env {
 	sub := *e
 	sub.t = t
 	return &sub
+}
+
+// In returns another namespace of the same cluster, which need not exist.
+func (e *Env) In(namespace string) *Env {
+	other := *e
+	other.Namespace = namespace
+	return &other
 }
 
 func (e *Env) store() *content.Store { return content.NewStore(e.Client) }

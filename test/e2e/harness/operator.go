@@ -25,7 +25,12 @@ type Operator struct {
 // NewProxy starts a fault proxy in front of the API server. It is closed with the test.
 func (e *Env) NewProxy() *cut.Proxy {
 	e.t.Helper()
-	proxy, err := cut.Start(e.RESTConfig())
+	return e.proxyTo(e.Cluster)
+}
+
+func (e *Env) proxyTo(cluster *Cluster) *cut.Proxy {
+	e.t.Helper()
+	proxy, err := cut.Start(cluster.RESTConfig())
 	check(e.t, err)
 	e.t.Cleanup(proxy.Close)
 	return proxy

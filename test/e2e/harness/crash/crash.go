@@ -8,19 +8,24 @@ package crash
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"testing"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/sandbox"
 	"github.com/davit-io/davit/internal/sandbox/cut"
 	"github.com/davit-io/davit/test/e2e/harness"
 )
 
-// A Life is what happens to one Instance.
+// A Life is what happens to one Instance, or to one Rollout.
 type Life struct {
+	// Instance is also the name of the release, on whichever cluster.
 	Instance string
-	Steps    []Step
+	// Edges is how many edges each run has, from harness.Env.Edge(1) on. Writes to them are cut, and their namespaces compared, like the hub's.
+	Edges int
+	Steps []Step
 	// Passwords matches the chart's random values. They are compared by the order in which they first appear.
 	Passwords *regexp.Regexp
 	// GeneratedNames matches names that differ between runs. Its first group is the part that does not.
@@ -34,6 +39,8 @@ type Step struct {
 	Submit func(*harness.Env)
 	// Done reports whether the operation has ended. The Instance is nil once it is gone.
 	Done func(*v1alpha1.Instance) bool
+	// Settled, in place of Done, is for a step whose end no single Instance shows. It is polled.
+	Settled func(*harness.Env) bool
 }
 
 // A Run is one namespace in which a life is lived.
@@ -41,18 +48,29 @@ type Run struct {
 	*harness.Env
 	Pods *harness.PodWatch
 
-	t        *testing.T
-	life     *Life
-	observer *observer
-	proxy    *cut.Proxy
-	operator *harness.Operator
+	t    *testing.T
+	life *Life
+	// observers has the hub's, and then each edge's.
+	observers []*observer
+	proxy     *cut.Proxy
+	operator  *harness.Operator
 }
 
 // NewRun returns a new namespace with no operator.
 func (l *Life) NewRun(t *testing.T) *Run {
 	t.Helper()
 	e := harness.New(t)
-	return &Run{Env: e, Pods: e.WatchPods(), t: t, life: l, observer: newObserver(t, e, l)}
+	hub := newObserver(t, e, l, "")
+	r := &Run{Env: e, Pods: hub.pods, t: t, life: l, observers: []*observer{hub}}
+	for n := 1; n <= l.Edges; n++ {
+		r.observers = append(r.observers, newObserver(t, e.AddEdge(n, nil).Env, l, onEdge(n)))
+	}
+	return r
+}
+
+// onEdge goes before whatever is said of an edge.
+func onEdge(n int) string {
+	return sandbox.EdgeName(n) + ": "
 }
 
 // replaceOperator starts a fresh operator, which shares no memory of the cluster with the last one.
@@ -61,6 +79,13 @@ func (r *Run) replaceOperator() {
 		r.operator.Stop()
 	}
 	r.proxy = r.NewProxy()
+	for n := 1; n <= r.life.Edges; n++ {
+		branch, err := r.proxy.Branch(onEdge(n), r.Edge(n).RESTConfig())
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		r.Edge(n).Route(branch.RESTConfig())
+	}
 	r.operator = r.StartOperatorBehind(r.proxy)
 }
 
@@ -81,7 +106,7 @@ func (r *Run) Expect(step Step, want Outcome) {
 // await returns the first outcome to which there is no objection, or false if ctx ends first.
 func (r *Run) await(ctx context.Context, step Step, object func(Outcome) string) (outcome Outcome, ok bool) {
 	r.t.Helper()
-	if _, err := r.Follow(ctx, r.life.Instance, step.Done); ctx.Err() != nil {
+	if err := r.awaitEnd(ctx, step); ctx.Err() != nil {
 		return Outcome{}, false
 	} else if err != nil {
 		r.t.Fatalf("%s did not end: %v", step.Name, err)
@@ -96,6 +121,17 @@ func (r *Run) await(ctx context.Context, step Step, object func(Outcome) string)
 		r.t.Fatalf("after %s: %s", step.Name, objection)
 	}
 	return outcome, objection == ""
+}
+
+func (r *Run) awaitEnd(ctx context.Context, step Step) error {
+	if step.Settled == nil {
+		_, err := r.Follow(ctx, r.life.Instance, step.Done)
+		return err
+	}
+	if !harness.Poll(func() bool { return ctx.Err() != nil || step.Settled(r.Env) }) {
+		return errors.New("gave up")
+	}
+	return nil
 }
 
 // survive takes a step whose operator is cut off. It reports false if the step ended without that write.

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/test/e2e/harness"
 )
 
@@ -31,19 +32,22 @@ var volatile = []*regexp.Regexp{
 	regexp.MustCompile(`(\b(?:id|operation|recordDigest|davit\.io/owner): )\S+`),
 }
 
-// An observer describes one run's objects in words that are the same for every run.
+// An observer describes one run's objects on one cluster, in words that are the same for every run.
 type observer struct {
 	t     *testing.T
 	env   *harness.Env
 	life  *Life
 	kinds []schema.GroupVersionKind
+	pods  *harness.PodWatch
+	// prefix tells an edge's objects from the hub's.
+	prefix string
 
 	passwords []string
 	uids      map[string][]types.UID
 }
 
-func newObserver(t *testing.T, e *harness.Env, life *Life) *observer {
-	o := &observer{t: t, env: e, life: life, uids: map[string][]types.UID{}}
+func newObserver(t *testing.T, e *harness.Env, life *Life, prefix string) *observer {
+	o := &observer{t: t, env: e, life: life, pods: e.WatchPods(), prefix: prefix, uids: map[string][]types.UID{}}
 	lists, err := e.Clientset.Discovery().ServerPreferredNamespacedResources()
 	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
 		t.Fatal(err)
@@ -76,7 +80,7 @@ func (o *observer) list() []unstructured.Unstructured {
 func (o *observer) describeObjects(objects []unstructured.Unstructured) map[string]string {
 	described := map[string]string{}
 	for _, obj := range objects {
-		if len(obj.GetOwnerReferences()) > 0 || obj.GetLabels()["owner"] == "helm" || obj.GetName() == "kube-root-ca.crt" {
+		if len(obj.GetOwnerReferences()) > 0 && !isDavits(&obj) || obj.GetLabels()["owner"] == "helm" || obj.GetName() == "kube-root-ca.crt" || o.isKubeconfig(&obj) {
 			continue
 		}
 		key := obj.GetKind() + " " + obj.GetName()
@@ -86,9 +90,18 @@ func (o *observer) describeObjects(objects []unstructured.Unstructured) map[stri
 		essence := essenceOf(&obj)
 		essence["incarnation"] = slices.Index(o.uids[key], obj.GetUID()) + 1
 		// Two generated names may come to one key.
-		described[o.scrubName(key)] += o.text(essence)
+		described[o.prefix+o.scrubName(key)] += o.text(essence)
 	}
 	return described
+}
+
+func isDavits(obj *unstructured.Unstructured) bool {
+	return obj.GroupVersionKind().Group == v1alpha1.GroupVersion.Group
+}
+
+// isKubeconfig tells the Secret of an edge's Cluster, which leads each operator through a proxy of its own.
+func (o *observer) isKubeconfig(obj *unstructured.Unstructured) bool {
+	return obj.GetKind() == "Secret" && strings.HasPrefix(obj.GetName(), o.env.Namespace+"-edge-")
 }
 
 func essenceOf(live *unstructured.Unstructured) map[string]any {
@@ -103,7 +116,7 @@ func essenceOf(live *unstructured.Unstructured) map[string]any {
 	obj.Object["managers"] = managers
 	obj.SetManagedFields(nil)
 	obj.SetResourceVersion("")
-	if obj.GetKind() != "Instance" {
+	if !isDavits(obj) {
 		delete(obj.Object, "status")
 	}
 	if data, ok := obj.Object["data"].(map[string]any); ok && obj.GetKind() == "Secret" {
@@ -118,12 +131,12 @@ func essenceOf(live *unstructured.Unstructured) map[string]any {
 func (o *observer) describeRecord(record *releasev1.Release) string {
 	// Numbered in the manifest's order, whatever the order of the record's fields.
 	o.scrub(record.Manifest)
-	return o.text(record)
+	return o.prefix + o.text(record)
 }
 
 func (o *observer) describeStart(start harness.Start) string {
 	passwords := o.life.Passwords.FindAllString(start.Pod.Spec.String(), -1)
-	return o.scrub(strings.Join(append([]string{cmp.Or(start.Hook, "workload")}, passwords...), " "))
+	return o.prefix + o.scrub(strings.Join(append([]string{cmp.Or(start.Hook, "workload")}, passwords...), " "))
 }
 
 func (o *observer) text(value any) string {

@@ -2,6 +2,7 @@ package crash
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 )
 
 // An Outcome is what a namespace holds, less what differs between any two runs.
+// What is on an edge follows what is on the hub, and begins like "edge-1: ".
 type Outcome struct {
 	// Objects maps "Kind name" to YAML. It has the Instance, and nothing that the cluster's own controllers made.
 	Objects map[string]string
@@ -40,16 +42,20 @@ func (o Outcome) Diff(got Outcome) string {
 // so that a later outcome shows if one was replaced.
 func (r *Run) Observe() Outcome {
 	r.t.Helper()
-	o := r.observer
-	var outcome Outcome
-	// Records come first, as they are the first to hold a new password.
-	for _, record := range r.Records(r.life.Instance) {
-		outcome.Revisions = append(outcome.Revisions, o.describeRecord(record))
-	}
-	objects := o.list()
-	outcome.Objects, outcome.unrest = o.describeObjects(objects), unrest(objects)
-	for _, start := range r.Pods.Starts() {
-		outcome.Starts = append(outcome.Starts, o.describeStart(start))
+	outcome := Outcome{Objects: map[string]string{}}
+	for _, o := range r.observers {
+		// Records come first, as they are the first to hold a new password.
+		for _, record := range o.env.Records(r.life.Instance) {
+			outcome.Revisions = append(outcome.Revisions, o.describeRecord(record))
+		}
+		objects := o.list()
+		maps.Copy(outcome.Objects, o.describeObjects(objects))
+		if why := unrest(objects, o.env.Client.Scheme()); why != "" {
+			outcome.unrest = o.prefix + why
+		}
+		for _, start := range o.pods.Starts() {
+			outcome.Starts = append(outcome.Starts, o.describeStart(start))
+		}
 	}
 	return outcome
 }

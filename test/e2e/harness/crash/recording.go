@@ -64,7 +64,7 @@ func (l *Life) record(t *testing.T) *Recording {
 			}
 			writes = append(writes, write)
 			// A refused write has lost a race.
-			if write.Request != statusWrite && request.Status < http.StatusBadRequest {
+			if !write.Status && request.Status < http.StatusBadRequest {
 				certain = append(certain, write)
 			}
 		}

@@ -13,13 +13,16 @@ import (
 )
 
 // unrest names an object that is about to go. It is empty if there is none.
-func unrest(objects []unstructured.Unstructured) string {
+func unrest(objects []unstructured.Unstructured, scheme *runtime.Scheme) string {
 	present, used := sets.New[types.UID](), sets.New[v1alpha1.ContentDigest]()
 	for _, obj := range objects {
 		present.Insert(obj.GetUID())
-		var inst v1alpha1.Instance
-		if obj.GetKind() == "Instance" && runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &inst) == nil {
-			used.Insert(inst.ContentInUse()...)
+		typed, _ := scheme.New(obj.GroupVersionKind()) // a kind that it lacks uses no content
+		user, ok := typed.(interface {
+			ContentInUse() []v1alpha1.ContentDigest
+		})
+		if ok && runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, user) == nil {
+			used.Insert(user.ContentInUse()...)
 		}
 	}
 	for _, obj := range objects {

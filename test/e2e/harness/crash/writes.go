@@ -13,17 +13,17 @@ import (
 type Write struct {
 	// Request is the verb, the resource and the name.
 	Request string
-	// After is, for the Instance's status, how many other writes came before.
+	// Status means that it writes the status of one of davit's objects.
+	Status bool
+	// After is, for such a write, how many other writes came before.
 	After int
 	// Nth counts equal writes from 1.
 	Nth int
 }
 
-const statusWrite = "status"
-
 func (w Write) String() string {
-	if w.Request == statusWrite {
-		return fmt.Sprintf("status write %d after %d other writes", w.Nth, w.After)
+	if w.Status {
+		return fmt.Sprintf("%s (%d) after %d other writes", w.Request, w.Nth, w.After)
 	}
 	return fmt.Sprintf("%s (%d)", w.Request, w.Nth)
 }
@@ -46,16 +46,19 @@ type namer struct {
 	seen   map[Write]int
 }
 
-func (r *Run) newNamer() *namer { return &namer{scrub: r.observer.scrubName, seen: map[Write]int{}} }
+func (r *Run) newNamer() *namer {
+	return &namer{scrub: r.observers[0].scrubName, seen: map[Write]int{}}
+}
 
 // name gives the zero Write for a request that is no write of an operation.
 func (n *namer) name(request cut.Request) Write {
-	if !request.IsWrite() || request.Resource == "namespaces" && request.Name == v1alpha1.LeaseNamespace {
+	if !request.IsWrite() || request.Resource == "clusters" || request.Resource == "namespaces" && request.Name == v1alpha1.LeaseNamespace {
 		return Write{}
 	}
-	write := Write{Request: statusWrite, After: n.others}
-	if request.Resource != "instances" || request.Subresource != "status" {
-		write = Write{Request: n.scrub(request.Verb + " " + path.Join(request.Resource, request.Subresource, request.Name))}
+	write := Write{Request: n.scrub(request.Branch + request.Verb + " " + path.Join(request.Resource, request.Subresource, request.Name))}
+	if request.Subresource == "status" {
+		write.Status, write.After = true, n.others
+	} else {
 		n.others++
 	}
 	n.seen[write]++
