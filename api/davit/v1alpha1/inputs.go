@@ -1,18 +1,26 @@
 package v1alpha1
 
+import "cmp"
+
 // A ValuesSource takes values from a Secret or a ConfigMap in the Instance's namespace.
 type ValuesSource struct {
 	// Kind is Secret or ConfigMap.
 	// +kubebuilder:validation:Enum=Secret;ConfigMap
 	Kind string `json:"kind"`
 	// Name is the object's name.
-	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name"`
-	// Key is the key to read.
+	// Key is the one key to read. With neither key nor path, each key that ends in .yaml, .yml or .json
+	// is a values file, and each other key is a value of its own name.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[-._a-zA-Z0-9]+$`
 	// +optional
 	Key string `json:"key,omitempty"`
-	// Path is where the key's text goes, as in --set. Without it, the text is a values file.
+	// Path is the value that the key's text becomes, such as db.password or users[0].token. Without it, the text
+	// is a values file. Without a key, the value is a map of every key to its text.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^([^=,.\[\\]|\\.)+(\[[0-9]+\])*(\.([^=,.\[\\]|\\.)+(\[[0-9]+\])*)*$`
 	// +optional
 	Path string `json:"path,omitempty"`
 	// Optional means that a missing object or key gives no values.
@@ -20,11 +28,50 @@ type ValuesSource struct {
 	Optional bool `json:"optional,omitempty"`
 }
 
-// PostRender changes the rendered objects.
+// PostRender changes the rendered objects and hooks, but not those of crds/.
 type PostRender struct {
-	// CommonLabels are added to every object.
+	// Patches are applied in order.
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Patches []Patch `json:"patches,omitempty"`
+	// CommonLabels are then added to every object and pod template. No selector changes.
 	// +optional
 	CommonLabels map[string]string `json:"commonLabels,omitempty"`
+}
+
+// A Patch is an entry of a kustomization's patches.
+type Patch struct {
+	// Patch is YAML or JSON: a strategic merge patch, or a list of JSON 6902 operations.
+	// +kubebuilder:validation:MinLength=1
+	Patch string `json:"patch"`
+	// Target selects the objects. Without it, a strategic merge patch goes to the object that it names.
+	// +optional
+	Target *PatchTarget `json:"target,omitempty"`
+}
+
+// A PatchTarget selects the objects that match all of its fields. The first five are regular expressions for the whole text.
+type PatchTarget struct {
+	// Group is the API group.
+	// +optional
+	Group string `json:"group,omitempty"`
+	// Version is the API version.
+	// +optional
+	Version string `json:"version,omitempty"`
+	// Kind is the object's kind.
+	// +optional
+	Kind string `json:"kind,omitempty"`
+	// Name is the object's name.
+	// +optional
+	Name string `json:"name,omitempty"`
+	// Namespace is the object's namespace, or the release's if it names none.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// LabelSelector is a selector such as "tier=web,!canary".
+	// +optional
+	LabelSelector string `json:"labelSelector,omitempty"`
+	// AnnotationSelector is such a selector for annotations.
+	// +optional
+	AnnotationSelector string `json:"annotationSelector,omitempty"`
 }
 
 // Pinned holds copies that are used in place of the objects that a spec names. A Rollout sets it.
@@ -32,7 +79,10 @@ type Pinned struct {
 	// Profile is the copy of the Profile.
 	// +optional
 	Profile ContentDigest `json:"profile,omitempty"`
-	// ValuesFrom is the copy of what valuesFrom names.
+	// Defaults are that Profile's.
+	// +optional
+	Defaults PlaceDefaults `json:"defaults,omitzero"`
+	// ValuesFrom is the copy of what valuesFrom names. It may hold no other source.
 	// +optional
 	ValuesFrom ContentDigest `json:"valuesFrom,omitempty"`
 }
@@ -40,8 +90,26 @@ type Pinned struct {
 // A Dependency is an object of davit's in the same namespace, or a Cluster.
 type Dependency struct {
 	// Kind is the object's kind. Default: Instance.
+	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Kind string `json:"kind,omitempty"`
 	// Name is the object's name.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name"`
 }
+
+// String gives the form used in messages, such as "Instance db".
+func (d Dependency) String() string { return cmp.Or(d.Kind, "Instance") + " " + d.Name }
+
+// WaitsFor lists what must be ready before the Instance can be.
+func (i *Instance) WaitsFor() []Dependency { return i.Spec.DependsOn }
+
+// Reasons why an Instance waits for other objects.
+const (
+	ReasonInputMissing       = "InputMissing"
+	ReasonDependencyNotReady = "DependencyNotReady"
+	ReasonDependencyCycle    = "DependencyCycle"
+	ReasonDependencyInvalid  = "DependencyInvalid"
+	ReasonStillNeeded        = "StillNeeded"
+)

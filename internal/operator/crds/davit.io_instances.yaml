@@ -172,9 +172,12 @@ spec:
                   properties:
                     kind:
                       description: 'Kind is the object''s kind. Default: Instance.'
+                      maxLength: 63
                       type: string
                     name:
                       description: Name is the object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                       type: string
                   required:
                   - name
@@ -225,6 +228,20 @@ spec:
                 description: Pinned holds copies that are used in place of the Profile
                   and of valuesFrom.
                 properties:
+                  defaults:
+                    description: Defaults are that Profile's.
+                    properties:
+                      releaseName:
+                        description: ReleaseName is the name of the Helm release.
+                        maxLength: 53
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                      targetNamespace:
+                        description: TargetNamespace is the release's namespace.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                    type: object
                   profile:
                     description: Profile is the copy of the Profile.
                     maxLength: 71
@@ -232,6 +249,7 @@ spec:
                     type: string
                   valuesFrom:
                     description: ValuesFrom is the copy of what valuesFrom names.
+                      It may hold no other source.
                     maxLength: 71
                     pattern: ^sha256:[0-9a-f]{64}$
                     type: string
@@ -242,8 +260,52 @@ spec:
                   commonLabels:
                     additionalProperties:
                       type: string
-                    description: CommonLabels are added to every object.
+                    description: CommonLabels are then added to every object and pod
+                      template. No selector changes.
                     type: object
+                  patches:
+                    description: Patches are applied in order.
+                    items:
+                      description: A Patch is an entry of a kustomization's patches.
+                      properties:
+                        patch:
+                          description: 'Patch is YAML or JSON: a strategic merge patch,
+                            or a list of JSON 6902 operations.'
+                          minLength: 1
+                          type: string
+                        target:
+                          description: Target selects the objects. Without it, a strategic
+                            merge patch goes to the object that it names.
+                          properties:
+                            annotationSelector:
+                              description: AnnotationSelector is such a selector for
+                                annotations.
+                              type: string
+                            group:
+                              description: Group is the API group.
+                              type: string
+                            kind:
+                              description: Kind is the object's kind.
+                              type: string
+                            labelSelector:
+                              description: LabelSelector is a selector such as "tier=web,!canary".
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              type: string
+                            namespace:
+                              description: Namespace is the object's namespace, or
+                                the release's if it names none.
+                              type: string
+                            version:
+                              description: Version is the API version.
+                              type: string
+                          type: object
+                      required:
+                      - patch
+                      type: object
+                    maxItems: 100
+                    type: array
                 type: object
               profile:
                 description: Profile names a Profile in this namespace.
@@ -370,7 +432,11 @@ spec:
                     in the Instance's namespace.
                   properties:
                     key:
-                      description: Key is the key to read.
+                      description: |-
+                        Key is the one key to read. With neither key nor path, each key that ends in .yaml, .yml or .json
+                        is a values file, and each other key is a value of its own name.
+                      maxLength: 253
+                      pattern: ^[-._a-zA-Z0-9]+$
                       type: string
                     kind:
                       description: Kind is Secret or ConfigMap.
@@ -381,15 +447,18 @@ spec:
                     name:
                       description: Name is the object's name.
                       maxLength: 253
-                      minLength: 1
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                       type: string
                     optional:
                       description: Optional means that a missing object or key gives
                         no values.
                       type: boolean
                     path:
-                      description: Path is where the key's text goes, as in --set.
-                        Without it, the text is a values file.
+                      description: |-
+                        Path is the value that the key's text becomes, such as db.password or users[0].token. Without it, the text
+                        is a values file. Without a key, the value is a map of every key to its text.
+                      maxLength: 512
+                      pattern: ^([^=,.\[\\]|\\.)+(\[[0-9]+\])*(\.([^=,.\[\\]|\\.)+(\[[0-9]+\])*)*$
                       type: string
                   required:
                   - kind
