@@ -27,8 +27,9 @@ samples: test-tools ## Take the charts in ../shared/samples through their life (
 corners: test-tools ## Run every other end-to-end test, the long ones included
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -skip 'Crash|Samples'
 
-bench: test-tools build ## Time an install against Helm's
-	go run ./bench -davit bin/davit $(BENCHFLAGS)
+BENCH ?= install
+bench: test-tools build ## Run the benchmark that BENCH names (default: install)
+	go run ./bench $(BENCH) -davit bin/davit $(BENCHFLAGS)
 
 lint: lint-tools ## Run go vet and golangci-lint on all code, the long tests included
 	go vet -tags long ./...

@@ -25,22 +25,12 @@ const (
 
 // trial installs the chart in a new sandbox, and returns how long the command took and what it left there.
 func (b *benchmark) trial(ctx context.Context, t *tool, from start) (took time.Duration, left objects, err error) {
-	dir, err := os.MkdirTemp("", "davit-bench-")
+	dir, down, err := sandboxUp(ctx, b.davit, t.sandboxFlags...)
 	if err != nil {
 		return 0, nil, err
 	}
-	defer func() {
-		_, downErr := output(context.WithoutCancel(ctx), nil, b.davit, "sandbox", "down", "--dir", dir)
-		if err = errors.Join(err, downErr); downErr == nil {
-			err = errors.Join(err, os.RemoveAll(dir))
-		}
-	}()
-	if _, err := output(ctx, nil, b.davit, append([]string{"sandbox", "up", "--dir", dir}, t.sandboxFlags...)...); err != nil {
-		return 0, nil, err
-	}
-	// Nothing of the user's takes part: no plugin, no cache, and no variable that points Helm at another cluster.
-	kubeconfig := filepath.Join(dir, "kubeconfig")
-	env := []string{"HOME=" + dir, "KUBECONFIG=" + kubeconfig}
+	defer func() { err = errors.Join(err, down()) }()
+	kubeconfig, env := filepath.Join(dir, "kubeconfig"), sandboxEnv(dir)
 	if from == withCRDs {
 		if err := b.createCRDs(ctx, env, dir); err != nil {
 			return 0, nil, err
