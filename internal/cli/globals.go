@@ -17,12 +17,14 @@ type globals struct {
 	kubeconfig string
 	context    string
 	namespace  string
+	allowExec  []string
 }
 
 func (g *globals) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&g.kubeconfig, "kubeconfig", "", "kubeconfig `file` of the hub (default $KUBECONFIG, then ~/.kube/config)")
 	flags.StringVar(&g.context, "context", "", "`name` of the kubeconfig context to use")
 	flags.StringVarP(&g.namespace, "namespace", "n", "", "`name` of the Instance's namespace (default: the context's)")
+	flags.StringArrayVar(&g.allowExec, "allow-exec", nil, "let a Cluster's kubeconfig run a `program` for its credentials (repeatable)")
 }
 
 // restConfig says how to reach the hub.

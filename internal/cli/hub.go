@@ -26,7 +26,7 @@ func (g *globals) connect() (hub, error) {
 	if err != nil {
 		return hub{}, err
 	}
-	c, err := client.New(config)
+	c, err := client.New(config, g.allowExec...)
 	return hub{c, namespace}, err
 }
 

@@ -18,13 +18,14 @@ func newServeCommand(g *globals) *cobra.Command {
 		Short: "Run the operator",
 		Long: "Run the operator against the hub until it is stopped. It installs its CRDs, and may be killed at any moment:\n" +
 			"the next one goes on with each operation where it was.",
-		Example: "  davit serve\n  davit serve --listen :8080",
+		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --allow-exec gke-gcloud-auth-plugin",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config, err := g.restConfig()
 			if err != nil {
 				return err
 			}
+			options.AllowExec = g.allowExec
 			options.Logger = logr.FromSlogHandler(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			ctrl.SetLogger(options.Logger)
 			klog.SetLogger(options.Logger)

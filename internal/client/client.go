@@ -48,8 +48,8 @@ type Client struct {
 	patience patience
 }
 
-// New prepares a client. It sends no request.
-func New(config *rest.Config) (*Client, error) {
+// New prepares a client. It sends no request. allowExec are the programs that a Cluster's kubeconfig may run here.
+func New(config *rest.Config, allowExec ...string) (*Client, error) {
 	config = kube.Tune(config)
 	config.Wrap(newReach(config.Host, firstAnswerLimit).wrap)
 	cluster, err := kube.Connect(config)
@@ -66,7 +66,7 @@ func New(config *rest.Config) (*Client, error) {
 	}
 	store := content.NewStore(hub)
 	engine := &release.Engine{
-		Hub: hub, Fleet: &fleet.Fleet{Hub: fleet.Target{Cluster: cluster}}, Inputs: &inputs.Resolver{Hub: hub, Store: store}, Renderer: render.NewPool(render.PoolOptions{}),
+		Hub: hub, Fleet: fleet.ForUser(cluster, hub, allowExec), Inputs: &inputs.Resolver{Hub: hub, Store: store}, Renderer: render.NewPool(render.PoolOptions{}),
 	}
 	return &Client{hub: hub, cluster: cluster, store: store, engine: engine, patience: defaultPatience}, nil
 }
@@ -91,8 +91,18 @@ func (c *Client) Warm(ctx context.Context) {
 	go func() { _, _ = c.cluster.API(ctx) }() // whoever needs the answer asks again, and gets the error
 }
 
-// Close ends the render workers.
-func (c *Client) Close() { c.engine.Renderer.Close() }
+// Close ends the render workers and the connections to Clusters.
+func (c *Client) Close() {
+	c.engine.Renderer.Close()
+	c.engine.Fleet.Close()
+}
+
+// ClusterOf connects to the cluster of an Instance's release, as the Instance's account where the user may.
+// Its error is a [fleet.UnavailableError] if the user must make do with what the hub says.
+func (c *Client) ClusterOf(ctx context.Context, inst *v1alpha1.Instance) (*kube.Cluster, error) {
+	target, err := c.engine.Fleet.Reach(ctx, fleet.AccessOf(inst))
+	return target.Cluster, err
+}
 
 // CheckKey refuses what cannot name an Instance.
 func CheckKey(key Key) error {

@@ -3,10 +3,13 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,10 +17,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
@@ -28,13 +33,20 @@ const FieldManager = "helm"
 // parallelism bounds the requests that one operation has in flight.
 const parallelism = 64
 
+// maxViews bounds the identities whose clients are kept.
+const maxViews = 256
+
 // A Cluster is a connection to one API server. No read through it is cached, except discovery.
 type Cluster struct {
 	Clientset kubernetes.Interface
 	Dynamic   dynamic.Interface
 	Metadata  metadata.Interface
 
+	config    *rest.Config
+	http      *http.Client
 	discovery *discoveryCache
+	// views holds the results of As.
+	views *cache.LRUExpireCache
 }
 
 // Connect prepares the clients. It sends no request.
@@ -44,18 +56,38 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{}
-	if c.Dynamic, err = dynamic.NewForConfigAndClient(config, httpClient); err != nil {
+	c := &Cluster{config: config, http: httpClient, views: cache.NewLRUExpireCache(maxViews)}
+	if c.discovery, err = newDiscoveryCache(config, httpClient); err != nil {
 		return nil, err
 	}
-	if c.Metadata, err = metadata.NewForConfigAndClient(config, httpClient); err != nil {
+	return c, c.makeClients(httpClient)
+}
+
+// As returns a view whose requests impersonate a user. It shares the connection, and discovery, which any user may read.
+func (c *Cluster) As(user string, groups []string) (*Cluster, error) {
+	key := fmt.Sprintf("%q%q", user, groups)
+	if view, ok := c.views.Get(key); ok {
+		return view.(*Cluster), nil
+	}
+	view, httpClient := *c, *c.http
+	httpClient.Transport = transport.NewImpersonatingRoundTripper(
+		transport.ImpersonationConfig{UserName: user, Groups: groups}, cmp.Or(c.http.Transport, http.DefaultTransport))
+	if err := view.makeClients(&httpClient); err != nil {
 		return nil, err
 	}
-	if c.Clientset, err = kubernetes.NewForConfigAndClient(config, httpClient); err != nil {
-		return nil, err
+	c.views.Add(key, &view, time.Hour)
+	return &view, nil
+}
+
+func (c *Cluster) makeClients(httpClient *http.Client) (err error) {
+	if c.Dynamic, err = dynamic.NewForConfigAndClient(c.config, httpClient); err != nil {
+		return err
 	}
-	c.discovery, err = newDiscoveryCache(config, httpClient)
-	return c, err
+	if c.Metadata, err = metadata.NewForConfigAndClient(c.config, httpClient); err != nil {
+		return err
+	}
+	c.Clientset, err = kubernetes.NewForConfigAndClient(c.config, httpClient)
+	return err
 }
 
 // Tune returns a copy of config that leaves rate limiting to the server's own priority and fairness.

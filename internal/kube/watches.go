@@ -18,6 +18,8 @@ const releaseIndex = "release"
 type Scope struct {
 	// Selector is the label selector that finds them.
 	Selector string
+	// Namespace, if set, is the only one that is watched.
+	Namespace string
 	// Release names the release that an object belongs to.
 	Release func(metav1.Object) types.NamespacedName
 }
@@ -103,7 +105,7 @@ func (w *Watches) Seen(scope *Scope, release types.NamespacedName) []Sighting {
 func (w *Watches) start(key watchKey, kind Kind) *watch {
 	ctx, stop := context.WithCancel(w.ctx)
 	index := func(item any) ([]string, error) { return []string{releaseOf(key.scope, item).String()}, nil }
-	informer := metadatainformer.NewFilteredMetadataInformer(w.cluster.Metadata, kind.Resource(), metav1.NamespaceAll, 0,
+	informer := metadatainformer.NewFilteredMetadataInformer(w.cluster.Metadata, kind.Resource(), key.scope.Namespace, 0,
 		cache.Indexers{releaseIndex: index}, func(o *metav1.ListOptions) { o.LabelSelector = key.scope.Selector }).Informer()
 	running := &watch{kind: kind, informer: informer, early: map[types.NamespacedName]bool{}}
 

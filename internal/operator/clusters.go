@@ -3,16 +3,22 @@ package operator
 import (
 	"context"
 
+	"github.com/davit-io/davit/internal/app/cluster"
 	"github.com/davit-io/davit/internal/app/stray"
 	"github.com/davit-io/davit/internal/app/wake"
-	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
 )
 
 func (w *wiring) addClusters(ctx context.Context) error {
 	bell := &wake.Bell{}
-	w.engine.Fleet = &fleet.Fleet{Hub: fleet.Target{Cluster: w.hub, Watches: kube.NewWatches(ctx, w.hub, bell.Ring)}}
+	w.engine.Fleet = fleet.New(ctx, w.hub, fleet.Options{
+		Server: w.engine.Hub, Cache: w.mgr.GetCache(), Namespace: w.options.Namespace, AllowExec: w.options.AllowExec,
+		Wake: bell.Ring, Changed: bell.RingCluster,
+	})
 	if err := wake.Index(ctx, w.mgr); err != nil {
+		return err
+	}
+	if err := cluster.Setup(ctx, w.mgr, w.engine.Fleet, bell); err != nil {
 		return err
 	}
 	strays, err := stray.Setup(w.mgr, w.engine, bell, w.options.Namespace)

@@ -22,6 +22,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/kubeconfig"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/render"
 )
@@ -33,8 +34,10 @@ type Options struct {
 	// LeaderElect makes the operator wait for the Lease. Without it, the operator renews the Lease only as a sign of life.
 	LeaderElect bool
 	Logger      logr.Logger
-	// Namespace, if set, holds the only Instances and Bundles that the operator serves.
+	// Namespace, if set, holds the only Instances and Bundles that the operator serves, and the Secrets of the only Clusters.
 	Namespace string
+	// AllowExec are the programs that a Cluster's kubeconfig may run.
+	AllowExec kubeconfig.Programs
 	// Renderer is a pool to share. By default the operator has its own.
 	Renderer *render.Pool
 }

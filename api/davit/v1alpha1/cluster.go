@@ -1,8 +1,25 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 func init() { kinds = append(kinds, &Cluster{}, &ClusterList{}) }
+
+// DefaultKubeconfigKey is the key of a Secret that holds a kubeconfig, unless the Cluster names another.
+const DefaultKubeconfigKey = "kubeconfig"
+
+// Reasons why a Cluster cannot be used. They appear on the Cluster and on its Instances.
+const (
+	ReasonClusterMissing     = "ClusterMissing"
+	ReasonClusterDenied      = "ClusterDenied"
+	ReasonClusterConnecting  = "ClusterConnecting"
+	ReasonClusterUnreachable = "ClusterUnreachable"
+	ReasonCredentialsRefused = "CredentialsRefused"
+	ReasonKubeconfigUnusable = "KubeconfigUnusable"
+)
 
 // A Cluster is a place for releases other than the hub.
 //
@@ -47,10 +64,12 @@ type ClusterSpec struct {
 // A KubeconfigRef names a key of a Secret on the hub.
 type KubeconfigRef struct {
 	// Namespace is the Secret's namespace.
-	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Namespace string `json:"namespace"`
 	// Name is the Secret's name.
-	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	Name string `json:"name"`
 	// Key holds the kubeconfig. Default: kubeconfig.
 	// +optional
@@ -83,10 +102,23 @@ type ClusterStatus struct {
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// KubeconfigVersion is the resourceVersion of the Secret that the conditions describe.
+	// +optional
+	KubeconfigVersion string `json:"kubeconfigVersion,omitempty"`
 	// Version is the API server's version.
 	// +optional
 	Version string `json:"version,omitempty"`
-	// Latency is the time that a request takes.
+	// Latency is the time that a request takes. It is updated when it has halved or doubled, and moved by 20 ms.
 	// +optional
 	Latency *metav1.Duration `json:"latency,omitempty"`
+}
+
+// Clusters names each cluster that the Instance has a release on or is to move to, in order. The hub is "".
+func (i *Instance) Clusters() []string {
+	names := []string{i.Spec.Cluster, i.Place().Cluster}
+	for _, former := range i.Status.Former {
+		names = append(names, former.Place.Cluster)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

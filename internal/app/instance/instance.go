@@ -26,8 +26,8 @@ import (
 
 const (
 	bundleIndex = "instance.bundle"
-	// workers is high because a worker mostly waits for answers.
-	workers    = 32
+	// workers is high because a worker mostly waits for answers. No one cluster gets them all: see lanes.
+	workers    = 128
 	minBackoff = 50 * time.Millisecond
 	maxBackoff = 10 * time.Second
 	// stepTimeout keeps a server that never answers from holding a worker for ever. It leaves room for a pull and a render.
@@ -38,6 +38,7 @@ type reconciler struct {
 	cache   client.Reader
 	engine  *release.Engine
 	written versions
+	lanes   lanes
 	// uninstalled hears of each release that is gone.
 	uninstalled func(*v1alpha1.Instance)
 }
@@ -58,7 +59,8 @@ func Setup(mgr ctrl.Manager, engine *release.Engine, uninstalled func(*v1alpha1.
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](minBackoff, maxBackoff),
 		}).
 		For(&v1alpha1.Instance{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.isNews})).
-		Watches(&v1alpha1.Bundle{}, handler.EnqueueRequestsFromMapFunc(r.usersOf))
+		Watches(&v1alpha1.Bundle{}, handler.EnqueueRequestsFromMapFunc(r.usersOf)).
+		WatchesRawSource(&r.lanes)
 	for _, waker := range wakers {
 		instances.WatchesRawSource(waker)
 	}
@@ -88,6 +90,10 @@ func requests(instances []v1alpha1.Instance) []ctrl.Request {
 
 // Reconcile takes an Instance as far as it can go without waiting.
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	if !r.admit(ctx, request) {
+		return ctrl.Result{}, nil
+	}
+	defer r.lanes.leave(request)
 	after, err := r.reconcile(ctx, request.NamespacedName)
 	switch {
 	case ctx.Err() != nil:

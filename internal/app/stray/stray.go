@@ -8,15 +8,13 @@ package stray
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -26,136 +24,96 @@ import (
 	"github.com/davit-io/davit/internal/app/wake"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
+	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/release/hook"
 )
 
-// remembered is how long after an uninstall a late object is still collected.
-const remembered = time.Hour
+const (
+	// remembered is how long after an uninstall a late object is still collected.
+	remembered = time.Hour
+	workers    = 16
+)
 
-// A Collector is a controller whose keys are releases.
+// A Collector is a controller whose keys are releases, each on its cluster.
 type Collector struct {
 	engine *release.Engine
 	cache  client.Reader
 	// namespace, if set, holds the only Instances that this operator serves.
 	namespace string
-	// departed holds the apply.Owner of each release that was uninstalled lately.
-	departed *cache.Expiring
+	// departed holds the keeper of each release that was uninstalled lately, and known that of each that was seen lately.
+	departed, known *cache.Expiring
+}
+
+// A keeper is the Instance of a release.
+type keeper struct {
+	key    client.ObjectKey
+	owner  apply.Owner
+	access fleet.Access
+}
+
+func keeperOf(inst *v1alpha1.Instance, place v1alpha1.Place) keeper {
+	access := fleet.AccessOf(inst)
+	access.Place = place
+	return keeper{client.ObjectKeyFromObject(inst), apply.Owner{Release: wake.At(place).Release, Instance: inst.UID}, access}
 }
 
 // Setup adds the controller to a manager.
 func Setup(mgr ctrl.Manager, engine *release.Engine, bell *wake.Bell, namespace string) (*Collector, error) {
-	c := &Collector{engine: engine, cache: mgr.GetCache(), namespace: namespace, departed: cache.NewExpiring()}
-	byName := func(_ context.Context, name types.NamespacedName) []ctrl.Request {
-		return []ctrl.Request{{NamespacedName: name}}
-	}
-	return c, ctrl.NewControllerManagedBy(mgr).Named("stray").
-		WithOptions(controller.Options{MaxConcurrentReconciles: 4}).
-		Watches(&v1alpha1.Instance{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, inst client.Object) []ctrl.Request {
-			return byName(ctx, release.OwnerOf(inst.(*v1alpha1.Instance)).Release)
+	c := &Collector{engine: engine, cache: mgr.GetCache(), namespace: namespace, departed: cache.NewExpiring(), known: cache.NewExpiring()}
+	rings := wake.Source(bell, func(_ context.Context, subject wake.Subject) []wake.Subject { return []wake.Subject{subject} })
+	return c, builder.TypedControllerManagedBy[wake.Subject](mgr).Named("stray").
+		WithOptions(controller.TypedOptions[wake.Subject]{MaxConcurrentReconciles: workers}).
+		Watches(&v1alpha1.Instance{}, handler.TypedEnqueueRequestsFromMapFunc(c.releasesOf)).
+		// A Cluster may be connected before this controller listens.
+		Watches(&v1alpha1.Cluster{}, handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, cluster client.Object) []wake.Subject {
+			return []wake.Subject{{Cluster: cluster.GetName()}}
 		})).
-		WatchesRawSource(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
-			err := bell.Source(byName).Start(ctx, queue)
-			// A predecessor may have left its finalizer on these.
-			engine.Fleet.Hub.Watches.Watch(hook.Scope, kube.Jobs, types.NamespacedName{})
-			engine.Fleet.Hub.Watches.Watch(hook.Scope, kube.Pods, types.NamespacedName{})
-			return err
+		WatchesRawSource(source.TypedFunc[wake.Subject](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[wake.Subject]) error {
+			queue.Add(wake.Subject{})
+			return rings.Start(ctx, queue)
 		})).
 		Complete(c)
 }
 
-// Uninstalled says that an Instance's release is gone, so that any object of it that turns up is a stray.
-func (c *Collector) Uninstalled(inst *v1alpha1.Instance) {
-	owner := release.OwnerOf(inst)
-	c.departed.Set(owner.Release, owner, remembered)
+// releasesOf sees every state of every Instance.
+func (c *Collector) releasesOf(_ context.Context, object client.Object) (subjects []wake.Subject) {
+	inst := object.(*v1alpha1.Instance)
+	for _, place := range wake.Places(inst) {
+		subjects = append(subjects, wake.At(place))
+		c.known.Set(hookSource{wake.At(place), client.ObjectKeyFromObject(inst)}, keeperOf(inst, place), remembered)
+	}
+	// An Instance that has moved back stamps its objects as before.
+	if left, ok := c.departed.Get(subjects[0]); ok && left.(keeper).owner.Instance == inst.UID && inst.DeletionTimestamp == nil {
+		c.departed.Delete(subjects[0])
+	}
+	return subjects
 }
 
-// Reconcile collects one release's strays.
-func (c *Collector) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	name := request.NamespacedName
+// Uninstalled says that the release at an Instance's place is gone, so that any object of it that turns up is a stray.
+func (c *Collector) Uninstalled(inst *v1alpha1.Instance) {
+	c.departed.Set(wake.At(inst.Place()), keeperOf(inst, inst.Place()), remembered)
+}
+
+// Reconcile collects one release's strays. For a cluster, it starts the watches that find them.
+func (c *Collector) Reconcile(ctx context.Context, subject wake.Subject) (ctrl.Result, error) {
+	target, err := c.engine.Fleet.Connected(subject.Cluster)
+	if err != nil {
+		return ctrl.Result{}, nil // a new connection's watches ring for all that they find
+	}
+	if subject.Release.Name == "" {
+		// A predecessor may have left its finalizer on these.
+		target.Watches.Watch(hook.Scope, kube.Jobs, types.NamespacedName{})
+		target.Watches.Watch(hook.Scope, kube.Pods, types.NamespacedName{})
+		return ctrl.Result{}, nil
+	}
 	var errs []error
-	for _, seen := range c.engine.Fleet.Hub.Watches.Seen(hook.Scope, name) {
-		errs = append(errs, c.collectHook(ctx, seen))
+	for _, seen := range target.Watches.Seen(hook.Scope, subject.Release) {
+		errs = append(errs, c.collectHook(ctx, target, subject, seen))
 	}
-	objects := c.engine.Fleet.Hub.Watches.Seen(apply.Scope, name)
-	for _, inst := range wake.InstancesOf(ctx, c.cache, name) {
-		known := map[v1alpha1.ObjectRef]bool{}
-		for _, entry := range inst.Status.Inventory {
-			known[entry.ObjectRef] = true
-		}
-		for _, seen := range objects {
-			// An uninstall narrows the inventory faster than the watch follows.
-			if !known[seen.ObjectRef] && inst.DeletionTimestamp == nil {
-				errs = append(errs, c.collectObject(ctx, release.OwnerOf(&inst), client.ObjectKeyFromObject(&inst), seen))
-			}
-		}
-	}
-	if owner, ok := c.departed.Get(name); ok {
-		for _, seen := range objects {
-			errs = append(errs, c.collectObject(ctx, owner.(apply.Owner), client.ObjectKey{}, seen))
-		}
-	}
+	errs = append(errs, c.collectObjects(ctx, subject, target.Watches.Seen(apply.Scope, subject.Release)))
 	if ctx.Err() != nil {
 		return ctrl.Result{}, nil
 	}
 	return ctrl.Result{}, errors.Join(errs...)
-}
-
-func (c *Collector) collectHook(ctx context.Context, seen kube.Sighting) (err error) {
-	key := hook.InstanceOf(seen.Object)
-	if !hook.IsLeftBehind(seen.Object) || key.Name == "" || c.namespace != "" && key.Namespace != c.namespace {
-		return nil
-	}
-	if running, err := isRunning(ctx, c.cache, key, seen.Object); err != nil || running {
-		return err
-	}
-	if seen.Object, err = c.engine.Fleet.Hub.Cluster.GetMetadata(ctx, seen.Address); err != nil || seen.Object == nil || !hook.IsLeftBehind(seen.Object) || hook.InstanceOf(seen.Object) != key {
-		return err
-	}
-	if running, err := isRunning(ctx, c.engine.Hub, key, seen.Object); err != nil || running {
-		return err
-	}
-	ctrl.LoggerFrom(ctx).Info("collecting the hook of an operation that is over", "object", seen.String())
-	return hook.Collect(ctx, c.engine.Fleet.Hub.Cluster, seen)
-}
-
-// isRunning reports whether the operation that made a hook's object is still the Instance's.
-func isRunning(ctx context.Context, hub client.Reader, key client.ObjectKey, obj metav1.Object) (bool, error) {
-	var inst v1alpha1.Instance
-	if err := hub.Get(ctx, key, &inst); err != nil {
-		return false, client.IgnoreNotFound(err)
-	}
-	op := inst.Status.Operation
-	return op != nil && op.ID == hook.OperationOf(obj), nil
-}
-
-// collectObject deletes an object that an Instance wrote and does not list. key is zero if the Instance is gone.
-func (c *Collector) collectObject(ctx context.Context, owner apply.Owner, key client.ObjectKey, seen kube.Sighting) error {
-	if !disposable(owner, seen.ObjectRef, seen.Object) {
-		return nil
-	}
-	live, err := c.engine.Fleet.Hub.Cluster.GetMetadata(ctx, seen.Address)
-	if err != nil || live == nil || !disposable(owner, seen.ObjectRef, live) {
-		return err
-	}
-	if key.Name != "" {
-		var inst v1alpha1.Instance
-		if err := c.engine.Hub.Get(ctx, key, &inst); err != nil {
-			return client.IgnoreNotFound(err)
-		}
-		listed := slices.ContainsFunc(inst.Status.Inventory, func(entry v1alpha1.InventoryEntry) bool { return entry.ObjectRef == seen.ObjectRef })
-		// Another tool's revision has objects that no inventory lists, and a status that was lost lists none.
-		if listed || inst.UID != owner.Instance || inst.Status.Divergence != nil || inst.Status.FirstDeployed == nil {
-			return nil
-		}
-	}
-	ctrl.LoggerFrom(ctx).Info("collecting an object that was created late", "object", seen.String())
-	if err := c.engine.Fleet.Hub.Cluster.Delete(ctx, seen.Address, live); !apierrors.IsConflict(err) {
-		return err
-	}
-	return nil // the change that caused the conflict rings again
-}
-
-func disposable(owner apply.Owner, ref v1alpha1.ObjectRef, obj metav1.Object) bool {
-	return owner.Stamped(ref, obj) && obj.GetDeletionTimestamp() == nil && len(obj.GetOwnerReferences()) == 0 && !apply.Kept(obj) && !kube.HoldsData(ref)
 }

@@ -1,0 +1,90 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/kubeconfig"
+)
+
+// ReasonNoAccess means that this user or this machine cannot use a Cluster's credentials. The operator may well.
+const ReasonNoAccess = "NoAccess"
+
+// ForUser returns a Fleet that has only a user's rights on the hub. It connects to a Cluster when it is asked for it.
+func ForUser(hub *kube.Cluster, server client.Reader, allowExec kubeconfig.Programs) *Fleet {
+	f := &Fleet{
+		Hub: Target{Cluster: hub}, forUser: true, links: map[string]*link{},
+		options: Options{Server: server, AllowExec: allowExec, Changed: func(string) {}},
+	}
+	f.ctx, f.Close = context.WithCancel(context.Background())
+	return f
+}
+
+func (f *Fleet) reachAsUser(ctx context.Context, access Access) (Target, error) {
+	name := access.Place.Cluster
+	if name == "" {
+		if may, err := f.mayImpersonate(ctx, access); err != nil || !may {
+			return f.Hub, err
+		}
+		return access.account().on(f.Hub)
+	}
+	cluster, who, err := f.authorize(ctx, f.options.Server, access)
+	if err == nil {
+		_, err = f.Load(ctx, cluster)
+	}
+	if apierrors.IsForbidden(err) {
+		return Target{}, &UnavailableError{Reason: ReasonNoAccess, Message: "you may not read the credentials of Cluster " + name}
+	}
+	if err != nil {
+		return Target{}, err
+	}
+	health, err := f.awaitCheck(ctx, name)
+	if err != nil {
+		return Target{}, err
+	}
+	if health.Fault != nil && health.Fault.Lasting {
+		return Target{}, &UnavailableError{Reason: ReasonNoAccess, Message: fmt.Sprintf("Cluster %s cannot be reached from here: %s", name, health.Fault)}
+	}
+	target, err := f.Connected(name)
+	if err != nil {
+		return Target{}, err
+	}
+	return who.on(target)
+}
+
+func (f *Fleet) mayImpersonate(ctx context.Context, access Access) (bool, error) {
+	if access.ServiceAccount == "" {
+		return false, nil
+	}
+	review, err := f.Hub.Cluster.Clientset.AuthorizationV1().SelfSubjectAccessReviews().Create(ctx, &authorizationv1.SelfSubjectAccessReview{
+		Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Verb: "impersonate", Resource: "serviceaccounts", Namespace: access.HubNamespace, Name: access.ServiceAccount,
+		}},
+	}, metav1.CreateOptions{})
+	if err != nil {
+		return false, fmt.Errorf("asking whether you may act as ServiceAccount %s/%s: %w", access.HubNamespace, access.ServiceAccount, err)
+	}
+	return review.Status.Allowed, nil
+}
+
+// awaitCheck waits for the first check of a Cluster that has been loaded.
+func (f *Fleet) awaitCheck(ctx context.Context, name string) (Health, error) {
+	f.mu.Lock()
+	l := f.links[name]
+	checked := l.checked
+	f.mu.Unlock()
+	select {
+	case <-ctx.Done():
+		return Health{}, context.Cause(ctx)
+	case <-checked:
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return l.health, nil
+}

@@ -1,0 +1,122 @@
+// Package kubeconfig reads kubeconfigs that are not this machine's own.
+//
+// A kubeconfig can name files to send to its server, and a program to run. Here it gets no file, and only
+// the programs that were allowed. No error quotes it, as any part may be a credential.
+package kubeconfig
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+)
+
+// Parse returns the configuration of the current context. Its errors complete "the kubeconfig …".
+func Parse(data []byte, allowed Programs) (*rest.Config, error) {
+	raw, err := load(data, "")
+	if err != nil {
+		return nil, err
+	}
+	cluster, user := current(raw)
+	for _, file := range files(cluster, user) {
+		if *file.path != "" {
+			return nil, fmt.Errorf("reads a file (%s), which is never allowed: `davit cluster add` puts a file's content in its place", file.field)
+		}
+	}
+	if user.AuthProvider != nil {
+		return nil, errors.New("has an auth-provider, which is never allowed: use the provider's exec plugin, with --allow-exec")
+	}
+	if user.Exec != nil {
+		if err := allowed.check(user.Exec); err != nil {
+			return nil, err
+		}
+		user.Exec.InteractiveMode, user.Exec.InstallHint = clientcmdapi.NeverExecInteractiveMode, ""
+	}
+	if _, err := url.Parse(cluster.ProxyURL); err != nil {
+		return nil, errors.New("has a proxy-url that is no URL")
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*raw, raw.CurrentContext, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("is not valid: %s", strings.ReplaceAll(err.Error(), cmp.Or(cluster.ProxyURL, "proxy-url"), "proxy-url"))
+	}
+	if server, _, err := rest.DefaultServerUrlFor(config); err != nil || server.User != nil {
+		return nil, errors.New("has a server that is no URL, or has a password in it")
+	}
+	return config, nil
+}
+
+// load returns one context of a kubeconfig, with its cluster and user. It reads no file.
+func load(data []byte, context string) (*clientcmdapi.Config, error) {
+	raw, err := clientcmd.Load(data)
+	if err != nil {
+		return nil, errors.New("is not the YAML or JSON of a kubeconfig")
+	}
+	names := slices.Sorted(maps.Keys(raw.Contexts))
+	raw.CurrentContext = cmp.Or(context, raw.CurrentContext)
+	if raw.CurrentContext == "" && len(names) == 1 {
+		raw.CurrentContext = names[0]
+	}
+	chosen := raw.Contexts[raw.CurrentContext]
+	switch {
+	case len(names) == 0:
+		return nil, errors.New("has no context")
+	case raw.CurrentContext == "":
+		return nil, fmt.Errorf("has no current context among %.200s", strings.Join(names, ", "))
+	case chosen == nil:
+		return nil, fmt.Errorf("has no context %.80q, only %.200s", raw.CurrentContext, strings.Join(names, ", "))
+	case raw.Clusters[chosen.Cluster] == nil || raw.Clusters[chosen.Cluster].Server == "":
+		return nil, fmt.Errorf("names no server for the context %.80q", raw.CurrentContext)
+	case raw.AuthInfos[chosen.AuthInfo] == nil:
+		return nil, fmt.Errorf("names no user for the context %.80q", raw.CurrentContext)
+	}
+	return raw, clientcmdapi.MinifyConfig(raw)
+}
+
+func current(raw *clientcmdapi.Config) (*clientcmdapi.Cluster, *clientcmdapi.AuthInfo) {
+	context := raw.Contexts[raw.CurrentContext]
+	return raw.Clusters[context.Cluster], raw.AuthInfos[context.AuthInfo]
+}
+
+// A file is a field that names one, and the way to put content in its place.
+type file struct {
+	field  string
+	path   *string
+	inline func([]byte)
+}
+
+func files(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) []file {
+	return []file{
+		{"certificate-authority", &cluster.CertificateAuthority, func(data []byte) { cluster.CertificateAuthorityData = data }},
+		{"client-certificate", &user.ClientCertificate, func(data []byte) { user.ClientCertificateData = data }},
+		{"client-key", &user.ClientKey, func(data []byte) { user.ClientKeyData = data }},
+		{"tokenFile", &user.TokenFile, func(data []byte) { user.Token = strings.TrimSpace(string(data)) }},
+	}
+}
+
+// Pack makes a kubeconfig fit to leave this machine: it keeps one context, by default the current one,
+// and puts in what read returns for each file that it names. Its errors complete "the kubeconfig …".
+func Pack(data []byte, context string, read func(field, path string) ([]byte, error)) ([]byte, error) {
+	raw, err := load(data, context)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files(current(raw)) {
+		if *file.path == "" {
+			continue
+		}
+		content, err := read(file.field, *file.path)
+		if err != nil {
+			return nil, fmt.Errorf("is incomplete: %w", err)
+		}
+		file.inline(content)
+		*file.path = ""
+	}
+	return clientcmd.Write(*raw)
+}
