@@ -101,11 +101,13 @@ spec:
                     type: string
                   name:
                     description: Name is the Secret's name.
-                    minLength: 1
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
                   namespace:
                     description: Namespace is the Secret's namespace.
-                    minLength: 1
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     type: string
                 required:
                 - name
@@ -177,8 +179,13 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              kubeconfigVersion:
+                description: KubeconfigVersion is the resourceVersion of the Secret
+                  that the conditions describe.
+                type: string
               latency:
-                description: Latency is the time that a request takes.
+                description: Latency is the time that a request takes. It is updated
+                  when it has halved or doubled, and moved by 20 ms.
                 type: string
               observedGeneration:
                 description: ObservedGeneration is the generation that the conditions
