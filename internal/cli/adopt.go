@@ -54,7 +54,7 @@ objects that have no Helm record. Suspend a Flux HelmRelease before adopting its
 	change.addDryRun(cmd)
 	change.addHideNotes(cmd)
 	request.reuse.add(cmd.Flags())
-	request.add(cmd)
+	request.addWithPlace(cmd, g)
 	return cmd
 }
 

@@ -127,7 +127,7 @@ func TestABadChangeLeavesTheReleaseAlone(t *testing.T) {
 		"an immutable field":           bad("Deployment "+u.key("web")+" … immutable", "upgrade", "web", "--set", "selector=other"),
 		"someone else's object":        bad("ConfigMap "+u.key("web-extra"), "upgrade", "web", "--set", "extra=true"),
 		"an install with other values": bad("installed already … davit upgrade web", "install", "web", appChart, "--set", "replicas=2"),
-		"a move":                       bad("cannot move to elsewhere", "upgrade", "web", "--target-namespace", "elsewhere"),
+		"a move":                       bad("not in elsewhere … davit move web --target-namespace elsewhere", "upgrade", "web", "--target-namespace", "elsewhere"),
 		"a version of an upload":       bad("has no remote chart", "upgrade", "web", "--version", "2.0.0"),
 		"a rollback from the first":    bad("no earlier revision", "rollback", "web"),
 		"a revision that never was":    bad("has no revision 7", "rollback", "web", "7"),

@@ -69,9 +69,20 @@ func described(word string, facts ...string) string {
 	return cobra.CompletionWithDesc(word, strings.Join(strings.Fields(view.Clean(strings.Join(facts, " "))), " "))
 }
 
+// completeKind offers the names of the objects of one of davit's kinds.
+func (g *globals) completeKind(kind string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) { return h.Names(ctx, kind, h.namespace) })
+	}
+}
+
 func (g *globals) completeNames(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) {
-		instances, err := h.List(ctx, h.namespace, "")
+		if cmd.Name() == "move" {
+			// Its flags name where a release is to go.
+			h.cluster = nil
+		}
+		instances, err := h.instances(ctx, false, "")
 		words := make([]string, len(instances))
 		for i := range instances {
 			s := client.Summarize(&instances[i])
@@ -93,5 +104,5 @@ func (g *globals) completeRevisions(cmd *cobra.Command, args []string, prefix st
 }
 
 func (g *globals) completeHelmReleases(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) { return h.Adoptable(ctx, h.namespace) })
+	return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) { return h.Adoptable(ctx, g.cluster, h.namespace) })
 }

@@ -31,6 +31,7 @@ uninstall that has stalled.`,
 	change.add(cmd)
 	change.addHideNotes(cmd)
 	flags.addForReplay(cmd)
+	g.guardPlace(cmd)
 	return cmd
 }
 
@@ -47,6 +48,7 @@ func newSuspendCommand(g *globals) *cobra.Command {
 		}),
 	}
 	change.add(cmd)
+	g.guardPlace(cmd)
 	return cmd
 }
 
@@ -65,5 +67,6 @@ such as "helm rollback", has changed the release, restore the spec.`,
 	}
 	change.add(cmd)
 	change.addHideNotes(cmd)
+	g.guardPlace(cmd)
 	return cmd
 }

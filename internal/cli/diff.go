@@ -37,6 +37,6 @@ It changes nothing and needs no operator.
 	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit 2 if an object would change or a hook would run")
 	output.addFlag(cmd)
 	request.reuse.add(cmd.Flags())
-	request.add(cmd)
+	request.addWithPlace(cmd, g)
 	return cmd
 }

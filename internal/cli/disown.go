@@ -39,6 +39,9 @@ func newDisownCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&d.all, "all", false, "disown every Instance in the namespace")
 	cmd.Flags().BoolVarP(&d.allNamespaces, "all-namespaces", "A", false, "with --all, in every namespace")
 	d.change.add(cmd)
+	g.guardPlace(cmd)
+	cmd.Flag("cluster").Usage += "; with --all, disown only those there"
+	cmd.Flag("hub").Usage += "; with --all, disown only those there"
 	return cmd
 }
 
@@ -67,7 +70,7 @@ func (d *disownCommand) run(cmd *cobra.Command, h hub, args []string) error {
 	}
 	return d.change.output.write(cmd.OutOrStdout(), disowned, func() {
 		if len(disowned) == 0 {
-			view.Say(cmd.ErrOrStderr(), "There are no Instances to disown.")
+			view.Say(cmd.ErrOrStderr(), "There are no Instances to disown%s.", h.selection(d.allNamespaces))
 		}
 	})
 }
@@ -76,7 +79,7 @@ func (d *disownCommand) keys(ctx context.Context, h hub, args []string) ([]clien
 	if !d.all {
 		return []client.Key{h.key(args[0])}, nil
 	}
-	instances, err := h.List(ctx, h.scope(d.allNamespaces), "")
+	instances, err := h.instances(ctx, d.allNamespaces, "")
 	keys := make([]client.Key, len(instances))
 	for i := range instances {
 		keys[i] = client.KeyOf(&instances[i])

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,6 +20,9 @@ type settingFlags struct {
 
 	crds                              v1alpha1.CRDPolicy
 	rollbackOnFailure                 v1alpha1.RollbackPolicy
+	drift                             v1alpha1.DriftPolicy
+	profile, serviceAccount           string
+	valuesFrom, dependsOn             []string
 	historyMax                        int
 	ignoreFields                      []string
 	targetNamespace, storageNamespace string
@@ -78,14 +79,20 @@ func (s *settingFlags) addForReplay(cmd *cobra.Command) {
 
 // addForDeploy registers every setting.
 func (s *settingFlags) addForDeploy(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&s.profile, "profile", "", "`name` of a Profile that adapts the chart; '' takes it away")
+	flags.StringArrayVar(&s.valuesFrom, "values-from", nil, "values from an object on the hub, as `secret|configmap/NAME[:KEY[=PATH]][?]`, where ? makes it optional; replaces the earlier ones, and '' clears them")
+	flags.StringSliceVar(&s.dependsOn, "depends-on", nil, "wait until the Instances, or other objects of davit's, named as `[KIND/]NAME` are ready; replaces the earlier ones, and '' clears them")
+	flags.StringVar(&s.serviceAccount, "service-account", "", "`name` of the account in the Instance's namespace that the operator acts as; '' means its own rights")
+	addChoice(cmd, &s.drift, "drift", "", "what happens when someone changes the release's objects (report unless set)", v1alpha1.DriftReport, v1alpha1.DriftCorrect, v1alpha1.DriftIgnore)
 	s.addForReplay(cmd)
 	addChoice(cmd, &s.crds, "crds", "", "what to do with the chart's crds/ folder (create unless set)",
 		v1alpha1.CRDsCreate, v1alpha1.CRDsUpgrade, v1alpha1.CRDsSkip)
 	s.flags.BoolVar(&s.skipCRDs, "skip-crds", false, "the same as --crds skip")
 	addChoice(cmd, &s.rollbackOnFailure, "rollback-on-failure", "", "whether a failed upgrade is rolled back (auto unless set: not after a pre-upgrade Job has run)",
 		v1alpha1.RollbackAuto, v1alpha1.RollbackAlways, v1alpha1.RollbackNever)
-	s.flags.StringArrayVar(&s.ignoreFields, "ignore-field", nil, "leave a field to other controllers, as `[KIND[/NAME]:]/JSON/POINTER`; replaces the earlier rules, and '' clears them")
-	s.flags.StringVar(&s.targetNamespace, "target-namespace", "", "`name` of the release's namespace, if it is not the Instance's")
+	s.flags.StringArrayVar(&s.ignoreFields, "ignore-field", nil, "leave a field to other controllers and count it as no drift, as `[KIND[/NAME]:]/JSON/POINTER`; replaces the earlier rules, and '' clears them")
+	s.flags.StringVar(&s.targetNamespace, "target-namespace", "", "`name` of the release's namespace, if it is not the Profile's or the Instance's")
 	// Scripts written for Helm have this flag, and davit always does what it asks.
 	s.flags.Bool("create-namespace", true, "")
 	_ = s.flags.MarkHidden("create-namespace") // the flag exists
@@ -99,6 +106,9 @@ func (s *settingFlags) settings() (client.Settings, error) {
 		TakeOwnership:     given(s.flags, "take-ownership", s.takeOwnership),
 		Recreate:          given(s.flags, "recreate", s.recreate),
 		HistoryLimit:      given(s.flags, "history-max", s.historyMax),
+		Profile:           given(s.flags, "profile", s.profile),
+		ServiceAccount:    given(s.flags, "service-account", s.serviceAccount),
+		Drift:             s.drift,
 		CRDs:              s.crds,
 		RollbackOnFailure: s.rollbackOnFailure,
 		Timeouts:          s.timeouts(),
@@ -108,11 +118,11 @@ func (s *settingFlags) settings() (client.Settings, error) {
 	if s.skipCRDs {
 		settings.CRDs = v1alpha1.CRDsSkip
 	}
-	var err error
-	if s.flags.Changed("ignore-field") {
-		settings.IgnoreFields, err = parseFieldRules(s.ignoreFields)
-	}
-	return settings, cmp.Or(err, atMostOne(s.flags, "crds", "skip-crds"), settings.Check())
+	var rulesErr, sourcesErr, dependenciesErr error
+	settings.IgnoreFields, rulesErr = parseEach(s.flags, "ignore-field", s.ignoreFields, parseFieldRule)
+	settings.ValuesFrom, sourcesErr = parseEach(s.flags, "values-from", s.valuesFrom, parseValuesSource)
+	settings.DependsOn, dependenciesErr = parseEach(s.flags, "depends-on", s.dependsOn, parseDependency)
+	return settings, cmp.Or(rulesErr, sourcesErr, dependenciesErr, atMostOne(s.flags, "crds", "skip-crds"), settings.Check())
 }
 
 func (s *settingFlags) timeouts() v1alpha1.Timeouts {
@@ -124,22 +134,4 @@ func (s *settingFlags) timeouts() v1alpha1.Timeouts {
 		}
 	}
 	return v1alpha1.Timeouts{Hook: limits[phaseHook], Apply: limits[phaseApply], Ready: limits[phaseReady], Delete: limits[phaseDelete]}
-}
-
-// parseFieldRules never returns nil rules, which would keep the earlier ones.
-func parseFieldRules(texts []string) ([]v1alpha1.FieldRule, error) {
-	rules := []v1alpha1.FieldRule{}
-	for _, text := range texts {
-		switch object, path, found := strings.Cut(text, ":/"); {
-		case text == "":
-		case strings.HasPrefix(text, "/"):
-			rules = append(rules, v1alpha1.FieldRule{Paths: []string{text}})
-		case found:
-			kind, name, _ := strings.Cut(object, "/")
-			rules = append(rules, v1alpha1.FieldRule{Kind: kind, Name: name, Paths: []string{"/" + path}})
-		default:
-			return nil, fmt.Errorf("--ignore-field %q: expected [KIND[/NAME]:]/JSON/POINTER, such as Deployment/web:/spec/replicas", text)
-		}
-	}
-	return rules, nil
 }

@@ -18,6 +18,9 @@ type globals struct {
 	context    string
 	namespace  string
 	allowExec  []string
+	// cluster and onlyHub are --cluster and --hub, of the commands that have them.
+	cluster string
+	onlyHub bool
 }
 
 func (g *globals) addFlags(flags *pflag.FlagSet) {

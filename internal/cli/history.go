@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/davit-io/davit/internal/cli/view"
+	"github.com/davit-io/davit/internal/client"
 )
 
 func newHistoryCommand(g *globals) *cobra.Command {
@@ -20,12 +21,13 @@ func newHistoryCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if history.Partial {
-				view.Warn(cmd.ErrOrStderr(), "you may not read Helm's records, so revisions that other tools made are missing")
+			if history.Unread != nil {
+				view.Warn(cmd.ErrOrStderr(), "Helm's records cannot be read, so revisions that other tools made are missing: "+client.Brief(history.Unread))
 			}
 			return output.write(cmd.OutOrStdout(), history.Revisions, func() { view.History(cmd.OutOrStdout(), history.Revisions) })
 		}),
 	}
 	output.addFlag(cmd)
+	g.guardPlace(cmd)
 	return cmd
 }

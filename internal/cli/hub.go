@@ -17,17 +17,23 @@ import (
 type hub struct {
 	*client.Client
 	namespace string
+	// cluster is what --cluster or --hub has chosen, or nil.
+	cluster *string
 }
 
 func (h hub) key(name string) client.Key { return client.Key{Namespace: h.namespace, Name: name} }
 
 func (g *globals) connect() (hub, error) {
+	cluster, err := g.chosenCluster()
+	if err != nil {
+		return hub{}, err
+	}
 	config, namespace, err := g.load()
 	if err != nil {
 		return hub{}, err
 	}
 	c, err := client.New(config, g.allowExec...)
-	return hub{c, namespace}, err
+	return hub{c, namespace, cluster}, err
 }
 
 // onHub makes the body of a command that needs the hub.
@@ -40,6 +46,9 @@ func (g *globals) onHub(run func(cmd *cobra.Command, h hub, args []string) error
 		defer h.Close()
 		// What client-go would log beside an error is in the command's one message.
 		cmd.SetContext(klog.NewContext(cmd.Context(), logr.Discard()))
+		if err := h.checkPlace(cmd, args); err != nil {
+			return err
+		}
 		return run(cmd, h, args)
 	}
 }

@@ -35,7 +35,7 @@ Ctrl-C only stops watching. The same command again changes nothing.
 	change.add(cmd)
 	change.addDryRun(cmd)
 	change.addHideNotes(cmd)
-	request.add(cmd)
+	request.addWithPlace(cmd, g)
 	return cmd
 }
 
@@ -73,6 +73,6 @@ is set. The same inputs again make no revision.
 	change.addDryRun(cmd)
 	change.addHideNotes(cmd)
 	request.reuse.add(cmd.Flags())
-	request.add(cmd)
+	request.addWithPlace(cmd, g)
 	return cmd
 }

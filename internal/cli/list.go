@@ -19,11 +19,11 @@ func newListCommand(g *globals) *cobra.Command {
 		Use:               "list",
 		Aliases:           []string{"ls"},
 		Short:             "List releases",
-		Long:              "List the Instances of a namespace, whatever their state.",
+		Long:              "List the Instances of a namespace, whatever their state, with their clusters and the number of objects that have drifted.",
 		Args:              takes(0, 0),
 		ValidArgsFunction: positions(),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			instances, err := h.List(cmd.Context(), h.scope(allNamespaces), selector)
+			instances, err := h.instances(cmd.Context(), allNamespaces, selector)
 			if err != nil {
 				return err
 			}
@@ -40,15 +40,14 @@ func newListCommand(g *globals) *cobra.Command {
 					}
 				case len(summaries) > 0:
 					view.List(cmd.OutOrStdout(), summaries, time.Now())
-				case allNamespaces:
-					view.Say(cmd.ErrOrStderr(), "No Instances found.")
 				default:
-					view.Say(cmd.ErrOrStderr(), "No Instances found in namespace %s.", h.namespace)
+					view.Say(cmd.ErrOrStderr(), "No Instances found%s.", h.selection(allNamespaces))
 				}
 			})
 		}),
 	}
 	output.addFlag(cmd)
+	g.addClusterFlags(cmd, "list only the releases on the Cluster of this `name`", "list only the releases on the hub")
 	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "list every namespace")
 	cmd.Flags().StringVarP(&selector, "selector", "l", "", "list only Instances whose labels match a `selector`")
 	cmd.Flags().BoolVarP(&short, "short", "q", false, "print only the names")

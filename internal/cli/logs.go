@@ -26,7 +26,7 @@ The values of the release's own Secrets are masked.`,
 			err := h.Logs(cmd.Context(), h.key(args[0]), options, func(line client.LogLine) {
 				silent = false
 				if line.Err != nil {
-					view.Warn(cmd.ErrOrStderr(), fmt.Sprintf("cannot read the log of %s: %v", line.Source, line.Err))
+					view.Warn(cmd.ErrOrStderr(), fmt.Sprintf("cannot read the log of %s: %s", line.Source, client.Brief(line.Err)))
 				} else {
 					view.Say(cmd.OutOrStdout(), "[%s] %s", line.Source, line.Text)
 				}
@@ -40,5 +40,6 @@ The values of the release's own Secrets are masked.`,
 	cmd.Flags().StringVar(&options.Hook, "hook", "", "only the hooks with this `name` or event, such as pre-upgrade or test")
 	cmd.Flags().IntVar(&options.Tail, "tail", -1, "`number` of earlier lines from each container, or -1 for all")
 	cmd.Flags().BoolVarP(&options.Follow, "follow", "f", false, "go on until Ctrl-C or, with --hook, until the operation ends")
+	g.guardPlace(cmd)
 	return cmd
 }

@@ -170,7 +170,7 @@ func (u *user) decode(into any, args ...string) {
 func (u *user) instance(name string) *v1alpha1.Instance {
 	u.t.Helper()
 	inst := &v1alpha1.Instance{}
-	u.decode(inst, "status", name)
+	u.decode(inst, "status", name, "--objects=false")
 	return inst
 }
 

@@ -10,18 +10,30 @@ import (
 
 // requestFlags are what install, upgrade, diff and adopt have in common.
 type requestFlags struct {
-	chart    chartFlags
-	values   valueFlags
-	reuse    reuseFlags
-	settings settingFlags
+	chart      chartFlags
+	values     valueFlags
+	reuse      reuseFlags
+	settings   settingFlags
+	postRender postRenderFlags
 }
 
 func (r *requestFlags) add(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	r.values.add(cmd)
+	r.postRender.add(cmd)
 	r.settings.addForDeploy(cmd)
 	r.chart.add(cmd)
 	r.chart.addHubFlags()
+}
+
+// addWithPlace is add for a command that names one Instance.
+func (r *requestFlags) addWithPlace(cmd *cobra.Command, g *globals) {
+	g.addClusterFlags(cmd, "`name` of the Cluster that the release is on (default: the hub, or where it is already)", "the release is on the hub")
+	r.add(cmd)
+	// Registering fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("profile", g.completeKind("Profile"))
+	_ = cmd.RegisterFlagCompletionFunc("bundle", g.completeKind("Bundle"))
+	_ = cmd.RegisterFlagCompletionFunc("depends-on", g.completeKind("Instance"))
 }
 
 // planner reads what the arguments NAME [CHART] and the flags name.
@@ -38,9 +50,13 @@ func (r *requestFlags) planner(cmd *cobra.Command, h hub, args []string, mode cl
 		if request.Settings, err = r.settings.settings(); err != nil {
 			return nil, err
 		}
+		request.Settings.Cluster = h.cluster
 		h.Warm(cmd.Context())
 		in := &input{stdin: cmd.InOrStdin()}
 		if request.Values, err = r.values.layers(in); err != nil {
+			return nil, err
+		}
+		if err := r.postRender.read(in, &request.Settings); err != nil {
 			return nil, err
 		}
 		if request.Chart, err = r.chart.chart(chart, in); err != nil {

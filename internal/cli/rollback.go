@@ -40,6 +40,7 @@ Without REVISION it goes to the last one that succeeded before the newest.`,
 	change.add(cmd)
 	change.addDryRun(cmd)
 	flags.addForReplay(cmd)
+	g.guardPlace(cmd)
 	return cmd
 }
 

@@ -74,7 +74,7 @@ func NewRootCommand() *cobra.Command {
 	})
 	addGroup(root, "Change a release:",
 		newInstallCommand(g), newUpgradeCommand(g), newRollbackCommand(g), newTestCommand(g), newRetryCommand(g),
-		newSuspendCommand(g), newResumeCommand(g), newUninstallCommand(g), newAdoptCommand(g), newDisownCommand(g))
+		newSuspendCommand(g), newResumeCommand(g), newMoveCommand(g), newUninstallCommand(g), newAdoptCommand(g), newDisownCommand(g))
 	addGroup(root, "Look, and change nothing:",
 		newDiffCommand(g), newStatusCommand(g), newListCommand(g), newHistoryCommand(g), newLogsCommand(g), newRenderCommand(g))
 	addGroup(root, "Work on many clusters and releases:",

@@ -5,19 +5,30 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
+	"github.com/davit-io/davit/internal/client"
 )
+
+// A statusResult is the result of status, for programs.
+type statusResult struct {
+	*v1alpha1.Instance
+	client.Details
+}
 
 func newStatusCommand(g *globals) *cobra.Command {
 	var (
-		output    format
-		showNotes bool
+		output             format
+		showNotes, objects bool
 	)
 	cmd := &cobra.Command{
 		Use:   "status NAME",
-		Short: "Show a release's state, and why it failed if it did",
-		Long: `Show what is deployed, the latest operation with its hooks and what it waits for,
-and the cause of a failure. With -o json or yaml, print the Instance.`,
+		Short: "Show a release's state, its objects, and why it failed if it did",
+		Long: `Show what is deployed and where, the Configs in force, the latest operation, drift,
+a move under way and the cause of a failure, then the tree of objects down to the pods.
+Only the tree needs the release's cluster: all else comes from the hub.
+
+With -o json or yaml, print the Instance with the further keys "objects" and "configs".`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: positions(g.completeNames),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, args []string) error {
@@ -25,20 +36,18 @@ and the cause of a failure. With -o json or yaml, print the Instance.`,
 			if err != nil {
 				return err
 			}
-			var notes string
-			if showNotes && inst.Status.Revision != 0 {
-				if notes, err = h.Notes(cmd.Context(), inst, inst.Status.Revision); err != nil {
-					return err
-				}
-			}
+			details := h.Details(cmd.Context(), inst, client.DetailOptions{Objects: objects, Notes: showNotes})
 			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), printable(inst), func() {
-				view.Status(cmd.OutOrStdout(), inst, h.Troubles(cmd.Context(), inst), time.Now())
-				view.Notes(cmd.OutOrStdout(), notes)
-			})
+			err = output.write(cmd.OutOrStdout(), statusResult{printable(inst), details}, func() { view.Status(cmd.OutOrStdout(), inst, details, time.Now()) })
+			for _, gap := range details.Gaps {
+				view.Warn(cmd.ErrOrStderr(), gap)
+			}
+			return err
 		}),
 	}
 	output.addFlag(cmd)
 	cmd.Flags().BoolVar(&showNotes, "notes", false, "also print the chart's notes")
+	cmd.Flags().BoolVar(&objects, "objects", true, "read the release's objects and pods from its cluster")
+	g.guardPlace(cmd)
 	return cmd
 }

@@ -1,8 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -51,6 +52,7 @@ func (s *submission) run(cmd *cobra.Command, h hub, makePlan planner) error {
 	return s.output.write(cmd.OutOrStdout(), printable(result.Instance), func() {
 		view.Result(cmd.OutOrStdout(), result)
 		s.printNotes(cmd, h, result)
+		view.Ailments(cmd.ErrOrStderr(), result)
 	})
 }
 
@@ -69,6 +71,9 @@ func (s *submission) submit(cmd *cobra.Command, h hub, makePlan planner) (*clien
 	}
 	if flag := cmd.Flags().Lookup("no-hooks"); flag != nil && !flag.Changed && ticket.Changed && !ticket.Removes() && ticket.Instance.Spec.SkipHooks {
 		progress.Remark("No hooks run, as the Instance has skipHooks: --no-hooks=false ends that")
+	}
+	for _, remark := range ticket.Remarks {
+		progress.Remark(remark)
 	}
 	if !s.wait {
 		return ticket, nil, nil
@@ -90,14 +95,17 @@ func (s *submission) printSubmitted(cmd *cobra.Command, ticket *client.Ticket) e
 	})
 }
 
+// withNotes are the actions after which the chart's notes are printed.
+var withNotes = []v1alpha1.Action{v1alpha1.ActionInstall, v1alpha1.ActionUpgrade, v1alpha1.ActionMove}
+
 func (s *submission) printNotes(cmd *cobra.Command, h hub, result *client.Result) {
 	outcome := result.Outcome
-	if s.hideNotes || outcome == nil || outcome.Action != v1alpha1.ActionInstall && outcome.Action != v1alpha1.ActionUpgrade {
+	if s.hideNotes || outcome == nil || !slices.Contains(withNotes, outcome.Action) {
 		return
 	}
-	notes, err := h.Notes(cmd.Context(), result.Instance, outcome.Revision)
+	notes, err := h.Notes(cmd.Context(), result.Instance, cmp.Or(outcome.Revision, result.Instance.Status.Revision))
 	if err != nil {
-		view.Warn(cmd.ErrOrStderr(), fmt.Sprintf("cannot show the chart's notes: %v", err))
+		view.Warn(cmd.ErrOrStderr(), "cannot show the chart's notes: "+client.Brief(err))
 	}
 	view.Notes(cmd.OutOrStdout(), notes)
 }
@@ -119,6 +127,7 @@ func printPreview(cmd *cobra.Command, output format, makePlan planner) (*release
 	if err != nil {
 		return nil, err
 	}
+	preview.Warnings = append(preview.Warnings, plan.Remarks()...)
 	if objection := plan.Objection(); objection != nil {
 		preview.Warnings = append(preview.Warnings, "this would be refused: "+objection.Error())
 	}

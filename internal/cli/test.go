@@ -28,5 +28,6 @@ func newTestCommand(g *globals) *cobra.Command {
 	}
 	change.add(cmd)
 	flags.addTimeouts(cmd, phaseHook)
+	g.guardPlace(cmd)
 	return cmd
 }

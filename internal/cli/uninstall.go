@@ -33,19 +33,21 @@ func newUninstallCommand(g *globals) *cobra.Command {
 CRDs from crds/ and objects marked "helm.sh/resource-policy: keep" stay.
 
 An uninstall that cannot finish says what blocks it, and keeps the Instance. Run it
-again once that is mended, skip a failing hook with --no-hooks, or give up with --abandon.`,
+again once that is mended, skip a failing hook with --no-hooks, or give up with --abandon.
+That also removes an Instance whose cluster is gone for good.`,
 		Example: `  davit uninstall web --dry-run
   davit uninstall web`,
 		Args:              takes(1, 1),
 		ValidArgsFunction: positions(g.completeNames),
 		RunE:              g.onHub(u.run),
 	}
-	cmd.Flags().BoolVar(&u.abandon, "abandon", false, "give up an uninstall that has begun: remove the Instance and leave what remains")
+	cmd.Flags().BoolVar(&u.abandon, "abandon", false, "give up an uninstall that has begun, or a release whose cluster is unavailable: remove the Instance and leave what remains")
 	cmd.Flags().BoolVar(&u.ignoreNotFound, "ignore-not-found", false, "succeed if there is no such Instance")
 	u.change.add(cmd)
 	u.change.addDryRun(cmd)
 	u.flags.addTimeouts(cmd, phaseHook, phaseDelete)
 	cmd.Flags().BoolVar(&u.flags.noHooks, "no-hooks", false, "run no delete hooks")
+	g.guardPlace(cmd)
 	return cmd
 }
 

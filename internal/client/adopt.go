@@ -10,7 +10,10 @@ import (
 
 // adopt points the Instance at the Helm release of its name.
 func (d *deployment) adopt(ctx context.Context, inst *v1alpha1.Instance, isNew bool) error {
-	records := d.client.records(inst)
+	records, err := d.client.recordsOf(ctx, inst)
+	if err != nil {
+		return err
+	}
 	asked := d.Settings.StorageNamespace
 	if isNew {
 		records.Namespace = cmp.Or(asked, records.Namespace)
@@ -28,8 +31,8 @@ func (d *deployment) adopt(ctx context.Context, inst *v1alpha1.Instance, isNew b
 	case !headers.Installed() && inst.Spec.TakeOwnership && d.chart.given():
 		return nil
 	case !headers.Installed():
-		return fmt.Errorf("there is no Helm release %s in namespace %s: to take over objects that have no Helm record, name their chart and add --take-ownership",
-			records.Name, looked)
+		return fmt.Errorf("there is no Helm release %s in namespace %s on %s: to take over objects that have no Helm record, name their chart and add --take-ownership",
+			records.Name, looked, ClusterName(inst.Spec.Cluster))
 	}
 	inst.Spec.Adopt = true
 	if !isNew {
@@ -45,13 +48,14 @@ func (d *deployment) adopt(ctx context.Context, inst *v1alpha1.Instance, isNew b
 // place says where an adopted release has its objects and its records. Flux can keep them apart.
 func place(inst *v1alpha1.Instance, objects, records string) error {
 	if asked := inst.Spec.TargetNamespace; asked != "" && asked != objects {
-		return fmt.Errorf("the Helm release %s is in namespace %s, and cannot move to %s", inst.Name, objects, asked)
+		return fmt.Errorf("the Helm release %s is in namespace %s, and cannot move to %s", inst.ReleaseName(), objects, asked)
 	}
-	if objects != inst.Namespace {
+	if objects != inst.ReleaseNamespace() {
 		inst.Spec.TargetNamespace = objects
 	}
 	if records != objects {
 		inst.Spec.StorageNamespace = records
 	}
+	inst.Status.Place.Namespace, inst.Status.Place.StorageNamespace = objects, records
 	return nil
 }

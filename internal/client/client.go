@@ -28,7 +28,6 @@ import (
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/release"
-	"github.com/davit-io/davit/internal/release/record"
 	"github.com/davit-io/davit/internal/render"
 )
 
@@ -188,10 +187,6 @@ func typed(inst *v1alpha1.Instance) *v1alpha1.Instance {
 
 // KeyOf names an Instance.
 func KeyOf(inst *v1alpha1.Instance) Key { return ctrlclient.ObjectKeyFromObject(inst) }
-
-func (c *Client) records(inst *v1alpha1.Instance) record.Store {
-	return record.Store{Cluster: c.cluster, Namespace: inst.StorageNamespace(), Name: inst.ReleaseName()}
-}
 
 // Command spells a command on an Instance, for advice.
 func Command(verb string, inst *v1alpha1.Instance, more ...string) string {

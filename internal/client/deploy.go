@@ -74,12 +74,15 @@ func (d *deployment) compose(ctx context.Context, current *v1alpha1.Instance) (d
 		return draft{}, err
 	}
 	d.Settings.apply(&inst.Spec)
+	next := draft{Instance: inst}
+	if err := d.setPlace(ctx, &next, current); err != nil {
+		return draft{}, err
+	}
 	if d.Mode == Adopt && inst.Status.Revision == 0 {
 		if err := d.adopt(ctx, inst, current == nil); err != nil {
 			return draft{}, err
 		}
 	}
-	next := draft{Instance: inst}
 	if err := d.setInputs(ctx, &next, current); err != nil {
 		return draft{}, err
 	}
@@ -95,11 +98,7 @@ func (d *deployment) compose(ctx context.Context, current *v1alpha1.Instance) (d
 
 // start returns a copy of the Instance to change, or a new one.
 func (d *deployment) start(current *v1alpha1.Instance) (*v1alpha1.Instance, error) {
-	target := d.Settings.TargetNamespace
 	if current != nil {
-		if target != "" && target != current.ReleaseNamespace() {
-			return nil, fmt.Errorf("the release of %s is in namespace %s, and cannot move to %s", d.Key, current.ReleaseNamespace(), target)
-		}
 		return current.DeepCopy(), nil
 	}
 	switch {
@@ -109,15 +108,36 @@ func (d *deployment) start(current *v1alpha1.Instance) (*v1alpha1.Instance, erro
 		return nil, fmt.Errorf("%w: name the chart to install", notFound(d.Key))
 	}
 	inst := &v1alpha1.Instance{ObjectMeta: metav1.ObjectMeta{Namespace: d.Key.Namespace, Name: d.Key.Name, Finalizers: []string{v1alpha1.Finalizer}}}
-	if target != d.Key.Namespace {
-		inst.Spec.TargetNamespace = target
-	}
 	return typed(inst), CheckReleaseKey(d.Key)
+}
+
+// setPlace chooses the place of a new release, and keeps any other where it is.
+func (d *deployment) setPlace(ctx context.Context, next *draft, current *v1alpha1.Instance) error {
+	if next.Status.Place != nil && current.Spec.Profile == next.Spec.Profile {
+		return d.Settings.checkStays(current)
+	}
+	defaults, err := d.client.placeDefaults(ctx, next.Instance)
+	if err != nil {
+		return err
+	}
+	if next.Status.Place != nil {
+		next.keepPlace(defaults)
+		return d.Settings.checkStays(current)
+	}
+	if current == nil {
+		assign(&next.Spec.Cluster, d.Settings.Cluster)
+		if target := d.Settings.TargetNamespace; target != d.Key.Namespace || next.Spec.Profile != "" {
+			next.Spec.TargetNamespace = target
+		}
+	}
+	// Only this process reads it: the server drops a status that comes with a spec.
+	next.Status.Place = new(next.WantedPlace(defaults))
+	return d.Settings.checkStays(next.Instance)
 }
 
 // checkUnchanged keeps an install or an adoption from upgrading by accident.
 func (d *deployment) checkUnchanged(current *v1alpha1.Instance, next v1alpha1.InstanceSpec) error {
-	if d.Mode != Install && d.Mode != Adopt || current.Status.Revision == 0 || sameInputs(current.Spec, next) {
+	if d.Mode != Install && d.Mode != Adopt || current.Status.Revision == 0 && len(current.Status.Former) == 0 || sameInputs(current.Spec, next) {
 		return nil
 	}
 	return fmt.Errorf("%s is installed already, with another chart or other values: change it with %s", d.Key, Command("upgrade", current, "CHART"))
@@ -128,7 +148,7 @@ func (d *draft) retryIfNeeded(current *v1alpha1.Instance) {
 	switch {
 	case needsRetry(current, d.Spec):
 		d.Spec.Requests.Retry = newToken()
-	case d.objection == nil && stalled(current) && sameSpec(current.Spec, d.Spec):
+	case d.objection == nil && stalled(current) && current.Status.Failure != nil && sameSpec(current.Spec, d.Spec):
 		failure := whyNotReady(current)
 		failure.Advice = fmt.Sprintf("Nothing was tried. Change the inputs, or run %s.", Command("retry", current))
 		d.objection = fmt.Errorf("the same inputs have failed before: %w", failure)

@@ -26,7 +26,7 @@ type earlier struct {
 }
 
 func (c *Client) readEarlier(ctx context.Context, inst *v1alpha1.Instance) (earlier, error) {
-	headers, err := c.records(inst).List(ctx)
+	headers, err := c.headers(ctx, inst)
 	if err != nil {
 		return earlier{}, err
 	}
@@ -96,7 +96,7 @@ func (c *Client) snapshotValues(ctx context.Context, namespace string, snapshot 
 }
 
 func (c *Client) recordValues(ctx context.Context, inst *v1alpha1.Instance, revision int) (valueSet, error) {
-	r, err := c.records(inst).Get(ctx, revision)
+	r, err := c.record(ctx, inst, revision)
 	if err != nil || len(r.Config) == 0 {
 		return valueSet{}, err
 	}
@@ -111,7 +111,10 @@ func (c *Client) reusedDefaults(ctx context.Context, inst *v1alpha1.Instance, e 
 	if e.deployed == 0 || chart == e.chart {
 		return e.values.stack.Defaults, nil
 	}
-	r, err := c.records(inst).Get(ctx, cmp.Or(e.revision, e.deployed))
+	r, err := c.record(ctx, inst, cmp.Or(e.revision, e.deployed))
+	if outOfSight(err) {
+		return "", fmt.Errorf("the earlier chart's defaults are in Helm's record, which --reset-then-reuse-values does not need: %w", err)
+	}
 	if err != nil {
 		return "", err
 	}

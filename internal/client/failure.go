@@ -48,10 +48,11 @@ func FailureOf(inst *v1alpha1.Instance) *FailedError {
 
 // whyNotReady explains an Instance that is not ready.
 func whyNotReady(inst *v1alpha1.Instance) *FailedError {
-	if failure := FailureOf(inst); failure != nil {
+	// An earlier failure may still be in the status, but is not what stands in the way.
+	if failure := FailureOf(inst); failure != nil && !clusterAtFault(inst) {
 		return failure
 	}
-	failure := &FailedError{Key: KeyOf(inst)}
+	failure := &FailedError{Key: KeyOf(inst), Failure: v1alpha1.Failure{Advice: WayOut(inst)}}
 	if ready := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
 		failure.Reason, failure.Message = ready.Reason, fmt.Sprintf("%s is not ready: %s", failure.Key, ready.Message)
 	}

@@ -21,8 +21,8 @@ import (
 const (
 	// rewatchPause keeps a server that ends every watch from being hammered.
 	rewatchPause = 250 * time.Millisecond
-	// defaultRetryLimit is the default of spec.timeouts.apply.
-	defaultRetryLimit = 5 * time.Minute
+	// defaultHoldLimit is the default of spec.timeouts.
+	defaultHoldLimit = 5 * time.Minute
 )
 
 // A Ticket is a change that has been submitted.
@@ -31,6 +31,8 @@ type Ticket struct {
 	Instance *v1alpha1.Instance
 	// Changed is false if the Instance was as asked already.
 	Changed bool
+	// Remarks are what the user should know about the change.
+	Remarks []string
 
 	goal goal
 }
@@ -67,7 +69,7 @@ func (c *Client) Follow(ctx context.Context, ticket *Ticket, observer Observer) 
 	defer cancel(nil)
 
 	f := &follower{client: c, ticket: ticket, observer: observer, giveUp: cancel, from: ticket.Instance.ResourceVersion}
-	defer f.endRetries()
+	defer f.endHold()
 	f.see(ticket.Instance, false)
 	helpers.Go(func() { cancel(c.keepVigil(ctx, f.last.Load, observer.Remark)) })
 	helpers.Go(func() { c.reportTroubles(ctx, f.last.Load, observer.Trouble) })
@@ -98,9 +100,9 @@ type follower struct {
 	observer Observer
 	giveUp   context.CancelCauseFunc
 
-	// retryingSince is zero, and retryTimer nil, unless the operator is retrying.
-	retryingSince time.Time
-	retryTimer    *time.Timer
+	// heldSince is zero, and holdTimer nil, unless the Instance is held up.
+	heldSince time.Time
+	holdTimer *time.Timer
 	// from is the resourceVersion at which the next watch starts.
 	from    string
 	last    atomic.Pointer[v1alpha1.Instance]
@@ -115,32 +117,42 @@ func (f *follower) see(inst *v1alpha1.Instance, gone bool) {
 	f.last.Store(inst)
 	f.observer.Observe(inst)
 	f.verdict = judge(f.ticket.goal, f.ticket.Instance, inst, gone)
-	f.timeRetries(inst)
+	f.timeHold(inst)
 }
 
-// timeRetries ends the wait for an error that the operator would retry for ever, such as a registry that only it cannot reach.
-func (f *follower) timeRetries(inst *v1alpha1.Instance) {
-	since := f.retryingSince
-	f.endRetries()
-	message, retrying := Retrying(inst)
-	if !retrying {
+// timeHold ends the wait for what the operator would wait for or retry for ever, such as a cluster that is down.
+func (f *follower) timeHold(inst *v1alpha1.Instance) {
+	since := f.heldSince
+	f.endHold()
+	hold := HoldOf(inst)
+	if hold == nil {
 		return
 	}
-	limit := cmp.Or(inst.Spec.Timeouts.Apply, &metav1.Duration{Duration: defaultRetryLimit}).Duration
-	if inst.Status.Operation != nil {
+	limit := cmp.Or(inst.Spec.Timeouts.Apply, &metav1.Duration{Duration: defaultHoldLimit}).Duration
+	if terminating(inst) {
+		limit = cmp.Or(inst.Spec.Timeouts.Delete, &metav1.Duration{Duration: defaultHoldLimit}).Duration
+	}
+	doing := "waiting"
+	if hold.Retrying {
+		doing = "retrying"
+	}
+	if hold.Retrying && inst.Status.Operation != nil {
 		// The operation's own deadline, which explains more, comes first.
 		limit += f.client.patience.outage
 	}
-	f.retryingSince = cmp.Or(since, time.Now())
-	err := fmt.Errorf("stopped watching %s after %s, and the operator goes on retrying: %s", KeyOf(inst), limit, message)
-	f.retryTimer = time.AfterFunc(limit-time.Since(f.retryingSince), func() { f.giveUp(err) })
+	f.heldSince = cmp.Or(since, time.Now())
+	err := fmt.Errorf("stopped watching %s after %s, and the operator goes on %s: %s", KeyOf(inst), limit, doing, hold.Message)
+	if advice := WayOut(inst); advice != "" {
+		err = fmt.Errorf("%w\n\n%s", err, advice)
+	}
+	f.holdTimer = time.AfterFunc(limit-time.Since(f.heldSince), func() { f.giveUp(err) })
 }
 
-func (f *follower) endRetries() {
-	if f.retryTimer != nil {
-		f.retryTimer.Stop()
+func (f *follower) endHold() {
+	if f.holdTimer != nil {
+		f.holdTimer.Stop()
 	}
-	f.retryingSince, f.retryTimer = time.Time{}, nil
+	f.heldSince, f.holdTimer = time.Time{}, nil
 }
 
 // watch goes on from the last state that was seen, until there is a verdict or the watch breaks.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"helm.sh/helm/v4/pkg/release/common"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
@@ -40,8 +39,8 @@ type Revision struct {
 // A History is a release's revisions, oldest first.
 type History struct {
 	Revisions []Revision
-	// Partial means that Helm's records may not be read, so foreign revisions are missing.
-	Partial bool
+	// Unread says why Helm's records could not be read, if so. Foreign revisions are then missing.
+	Unread error
 }
 
 // History reads a release's revisions from Helm's records.
@@ -51,14 +50,17 @@ func (c *Client) History(ctx context.Context, key Key) (History, error) {
 		return History{}, err
 	}
 	revisions, err := c.recordedHistory(ctx, inst)
-	if apierrors.IsForbidden(err) {
-		return History{Revisions: journalHistory(inst), Partial: true}, nil
+	if outOfSight(err) {
+		return History{Revisions: journalHistory(inst), Unread: err}, nil
 	}
 	return History{Revisions: revisions}, err
 }
 
 func (c *Client) recordedHistory(ctx context.Context, inst *v1alpha1.Instance) ([]Revision, error) {
-	records := c.records(inst)
+	records, err := c.recordsOf(ctx, inst)
+	if err != nil {
+		return nil, err
+	}
 	headers, err := records.List(ctx)
 	if err != nil {
 		return nil, err
@@ -98,13 +100,8 @@ func journalHistory(inst *v1alpha1.Instance) []Revision {
 	revisions := []Revision{}
 	for _, r := range inst.Status.History {
 		entry := Revision{
-			Revision: r.Number, Updated: r.Time.Time, Status: common.StatusSuperseded, Chart: r.Chart, Origin: OriginDavit,
+			Revision: r.Number, Updated: r.Time.Time, Status: journalStatus(inst, r), Chart: r.Chart, Origin: OriginDavit,
 			Description: fmt.Sprintf("%s: %s", r.Action, r.Result),
-		}
-		if r.Number == inst.Status.Revision {
-			entry.Status = common.StatusDeployed
-		} else if r.Result != v1alpha1.ResultSucceeded {
-			entry.Status = common.StatusFailed
 		}
 		if r.Action == v1alpha1.ActionAdopt {
 			entry.Origin = OriginAdopted
@@ -116,7 +113,7 @@ func journalHistory(inst *v1alpha1.Instance) []Revision {
 
 // Notes reads what the chart had to say about a revision.
 func (c *Client) Notes(ctx context.Context, inst *v1alpha1.Instance, revision int) (string, error) {
-	r, err := c.records(inst).Get(ctx, revision)
+	r, err := c.record(ctx, inst, revision)
 	if err != nil {
 		return "", err
 	}

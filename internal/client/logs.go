@@ -16,6 +16,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/health"
 	"github.com/davit-io/davit/internal/kube/redact"
 )
@@ -46,6 +47,7 @@ type LogLine struct {
 
 // Logs passes to emit, one at a time, the lines that the journal has of finished hooks, and those of
 // running hooks and of the release's pods. The values of the release's own Secrets are masked.
+// If the cluster is out of sight, one line says so, and the lines that the status has of faulty pods follow.
 func (c *Client) Logs(ctx context.Context, key Key, options LogOptions, emit func(LogLine)) error {
 	inst, err := c.Get(ctx, key)
 	if err != nil {
@@ -109,6 +111,8 @@ type logReader struct {
 	// masker knows the Secrets of the state that masked names.
 	masker *redact.Masker
 	masked string
+	// target is nil while the cluster is out of sight.
+	target *kube.Cluster
 
 	mu   sync.Mutex
 	emit func(LogLine)
@@ -121,9 +125,48 @@ func (r *logReader) send(line LogLine) {
 }
 
 func (r *logReader) scan(ctx context.Context, inst *v1alpha1.Instance) error {
+	var err error
+	if r.target, err = r.client.ClusterOf(ctx, inst); err == nil {
+		err = r.scanAll(ctx, inst)
+	}
+	if !outOfSight(err) {
+		return err
+	}
+	r.target = nil
+	if source := "the pods on " + ClusterName(inst.Place().Cluster); !r.seen[source] {
+		r.seen[source] = true
+		r.send(LogLine{Source: source, Err: err})
+	}
+	faults := inst.Status.Unhealthy
+	if failure := inst.Status.Failure; failure != nil && failure.Reason == v1alpha1.ReasonNotReady {
+		faults = slices.Concat(failure.Objects, faults)
+	}
+	for _, d := range faults {
+		if r.options.Hook == "" {
+			r.replay(d.Pod+"/"+d.Container, d.Pod+" "+d.Container, d.Logs)
+		}
+	}
+	return r.scanAll(ctx, inst)
+}
+
+// replay shows, once, lines that the status has kept.
+func (r *logReader) replay(source, id string, lines []string) {
+	if r.seen[id] {
+		return
+	}
+	r.seen[id] = true
+	if r.options.Tail >= 0 {
+		lines = lines[max(len(lines)-r.options.Tail, 0):]
+	}
+	for _, line := range lines {
+		r.send(LogLine{Source: source, Text: line})
+	}
+}
+
+func (r *logReader) scanAll(ctx context.Context, inst *v1alpha1.Instance) error {
 	op := latestOperation(inst)
 	// An operation is in the journal before its record is stored.
-	if state := fmt.Sprint(liveRevisions(inst), op.Phase); state != r.masked {
+	if state := fmt.Sprint(inst.Place(), liveRevisions(inst), op.Phase); r.target != nil && state != r.masked {
 		r.masker, r.masked = r.client.masker(ctx, inst), state
 	}
 	for _, hook := range op.Hooks {
@@ -152,22 +195,16 @@ func (r *logReader) scanHook(ctx context.Context, op *v1alpha1.Operation, hook v
 		r.seen[id] = r.seen[id] || live
 		return err
 	}
-	if !r.seen[id] {
-		lines := hook.Logs
-		if r.options.Tail >= 0 {
-			lines = lines[max(len(lines)-r.options.Tail, 0):]
-		}
-		for _, line := range lines {
-			r.send(LogLine{Source: hook.Event + "/" + hook.Name, Text: line})
-		}
-	}
-	r.seen[id] = true
+	r.replay(hook.Event+"/"+hook.Name, id, hook.Logs)
 	return nil
 }
 
 // scanPods reads each container of an object that has started since the last scan, and reports whether any has started.
 func (r *logReader) scanPods(ctx context.Context, ref v1alpha1.ObjectRef) (bool, error) {
-	pods, err := health.Pods(ctx, r.client.cluster.Clientset, workloadNamed(ref))
+	if r.target == nil {
+		return false, nil
+	}
+	pods, err := health.Pods(ctx, r.target.Clientset, workloadNamed(ref))
 	if err != nil && !apierrors.IsNotFound(err) {
 		return false, err
 	}
@@ -195,9 +232,9 @@ func (r *logReader) start(ctx context.Context, pod *corev1.Pod, container string
 	if r.options.Tail >= 0 {
 		options.TailLines = new(int64(r.options.Tail))
 	}
-	source, masker := pod.Name+"/"+container, r.masker
+	source, masker, pods := pod.Name+"/"+container, r.masker, r.target.Clientset.CoreV1().Pods(pod.Namespace)
 	read := func() {
-		stream, err := r.client.cluster.Clientset.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
+		stream, err := pods.GetLogs(pod.Name, options).Stream(ctx)
 		if err == nil {
 			err = errors.Join(eachLine(stream, func(text string) { r.send(LogLine{Source: source, Text: masker.Text(text)}) }), stream.Close())
 		}

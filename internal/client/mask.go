@@ -20,7 +20,7 @@ func liveRevisions(inst *v1alpha1.Instance) []int {
 func (c *Client) masker(ctx context.Context, inst *v1alpha1.Instance) *redact.Masker {
 	var texts []string
 	for _, revision := range liveRevisions(inst) {
-		if stored, err := c.records(inst).Get(ctx, revision); err == nil {
+		if stored, err := c.record(ctx, inst, revision); err == nil {
 			texts = append(texts, stored.Manifest)
 			for _, hook := range stored.Hooks {
 				texts = append(texts, hook.Manifest)

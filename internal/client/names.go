@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/release/record"
 )
@@ -18,20 +20,36 @@ func (c *Client) Namespaces(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return namesOf(list), nil
+}
+
+// Names lists the objects of one of davit's kinds, in a namespace if the kind has them.
+func (c *Client) Names(ctx context.Context, kind, namespace string) ([]string, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
+	err := c.hub.List(ctx, list, ctrlclient.InNamespace(namespace))
+	return namesOf(list), err
+}
+
+func namesOf(list *metav1.PartialObjectMetadataList) []string {
 	names := make([]string, len(list.Items))
 	for i := range list.Items {
 		names[i] = list.Items[i].Name
 	}
-	return names, nil
+	return names
 }
 
-// Adoptable lists the Helm releases in a namespace that no Instance there manages.
-func (c *Client) Adoptable(ctx context.Context, namespace string) ([]string, error) {
+// Adoptable lists the Helm releases in a namespace of a cluster that no Instance there manages.
+func (c *Client) Adoptable(ctx context.Context, cluster, namespace string) ([]string, error) {
 	instances, err := c.List(ctx, namespace, "")
 	if err != nil && !errors.Is(err, errNoCRDs) {
 		return nil, err
 	}
-	records, err := c.cluster.Metadata.Resource(kube.Secrets.Resource()).Namespace(namespace).List(ctx, metav1.ListOptions{LabelSelector: record.Scope.Selector})
+	target, err := c.ClusterOf(ctx, &v1alpha1.Instance{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}, Spec: v1alpha1.InstanceSpec{Cluster: cluster}})
+	if err != nil {
+		return nil, err
+	}
+	records, err := target.Metadata.Resource(kube.Secrets.Resource()).Namespace(namespace).List(ctx, metav1.ListOptions{LabelSelector: record.Scope.Selector})
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +58,9 @@ func (c *Client) Adoptable(ctx context.Context, namespace string) ([]string, err
 		names[record.Scope.Release(&records.Items[i]).Name] = true
 	}
 	for i := range instances {
-		delete(names, instances[i].ReleaseName())
+		if at := instances[i].Place(); at.Cluster == cluster && at.StorageNamespace == namespace {
+			delete(names, at.ReleaseName)
+		}
 	}
 	return slices.Sorted(maps.Keys(names)), nil
 }

@@ -44,6 +44,7 @@ type draft struct {
 	values []content.Blob
 	// objection is a reason not to submit that does not stand in the way of a preview.
 	objection error
+	remarks   []string
 }
 
 // newPlan reads the Instance, and meanwhile looks for the operator.
@@ -117,6 +118,9 @@ func (p *Plan) Check() error {
 // Objection is what in the Instance's own state would make Submit refuse, or nil.
 func (p *Plan) Objection() error { return p.draft.objection }
 
+// Remarks are what the user should know about the change.
+func (p *Plan) Remarks() []string { return p.draft.remarks }
+
 // Instance is the Instance as it would be. It must not be altered.
 func (p *Plan) Instance() *v1alpha1.Instance { return p.draft.Instance }
 
@@ -124,17 +128,20 @@ func (p *Plan) Instance() *v1alpha1.Instance { return p.draft.Instance }
 // Its error may be ErrNoOperator, or a *FailedError for inputs that would be refused or have failed before.
 func (p *Plan) Submit(ctx context.Context) (*Ticket, error) {
 	checked := int64(-1)
+	var unchecked []string
 	for attempt := 1; ; attempt++ {
 		if err := p.Check(); err != nil {
 			return nil, err
 		}
 		// Most conflicts are with the operator's writes of the status, which call for no second render.
 		if checked != p.draft.Generation {
-			if err := p.preflight(ctx); err != nil {
+			var err error
+			if unchecked, err = p.preflight(ctx); err != nil {
 				return nil, err
 			}
 			checked = p.draft.Generation
 		}
+		p.draft.remarks = append(p.draft.remarks, unchecked...)
 		ticket, err := p.write(ctx)
 		if raced := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !raced || attempt == submitAttempts {
 			return ticket, err
@@ -148,17 +155,6 @@ func (p *Plan) Submit(ctx context.Context) (*Ticket, error) {
 	}
 }
 
-func (p *Plan) preflight(ctx context.Context) error {
-	if p.goal != goalDeployed {
-		return nil
-	}
-	if was, next := p.current, p.draft.Spec; was != nil && sameInputs(was.Spec, next) && was.Spec.Requests == next.Requests && was.Spec.Adopt == next.Adopt {
-		return nil
-	}
-	inst, staged := p.staged()
-	return refusal(p.key, p.client.engine.Preflight(ctx, inst, staged...))
-}
-
 func (p *Plan) write(ctx context.Context) (*Ticket, error) {
 	if p.current == nil {
 		if err := p.client.ensureNamespace(ctx, p.key.Namespace); err != nil {
@@ -168,9 +164,9 @@ func (p *Plan) write(ctx context.Context) (*Ticket, error) {
 	if err := p.upload(ctx); err != nil {
 		return nil, err
 	}
-	ticket := &Ticket{Instance: p.draft.Instance, goal: p.goal, Changed: p.current == nil || !sameSpec(p.current.Spec, p.draft.Spec)}
+	ticket := &Ticket{Instance: p.draft.Instance, Remarks: p.draft.remarks, goal: p.goal, Changed: p.current == nil || !sameSpec(p.current.Spec, p.draft.Spec)}
 	if ticket.Changed {
-		if err := p.writeInstance(ctx); err != nil {
+		if err := p.writeInstance(ctx, p.client.hub, p.draft.Instance); err != nil {
 			return nil, err
 		}
 		// The second upload is the collector's protocol, and gives the credentials to a new Instance.
@@ -188,18 +184,20 @@ func (p *Plan) write(ctx context.Context) (*Ticket, error) {
 	return ticket, nil
 }
 
-func (p *Plan) writeInstance(ctx context.Context) error {
+func (p *Plan) writeInstance(ctx context.Context, hub ctrlclient.Writer, inst *v1alpha1.Instance) error {
 	var err error
 	if p.current == nil {
-		err = p.client.hub.Create(ctx, p.draft.Instance)
+		// The answer would be decoded over the place that was only worked out here.
+		inst.Status = v1alpha1.InstanceStatus{}
+		err = hub.Create(ctx, inst)
 	} else {
 		// A merge patch would take the nulls in spec.values for deletions.
-		err = p.client.hub.Update(ctx, p.draft.Instance)
+		err = hub.Update(ctx, inst)
 	}
 	if err != nil {
 		return fmt.Errorf("writing Instance %s: %w", p.key, err)
 	}
-	typed(p.draft.Instance)
+	typed(inst)
 	return nil
 }
 

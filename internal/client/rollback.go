@@ -19,7 +19,7 @@ func (c *Client) Rollback(ctx context.Context, key Key, revision int, settings S
 		return nil, err
 	}
 	return c.edit(ctx, key, goalDeployed, func(ctx context.Context, d *draft) error {
-		headers, err := c.records(d.Instance).List(ctx)
+		headers, err := c.headers(ctx, d.Instance)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -18,7 +19,7 @@ const (
 	maxFieldRules   = 100
 )
 
-// Settings change an Instance's policies. A nil or empty field keeps what the Instance has.
+// Settings change what an Instance has besides its chart and values. A nil or empty field keeps what the Instance has.
 type Settings struct {
 	// Ready and WaitForJobs together make spec.wait.
 	Ready, WaitForJobs *bool
@@ -31,7 +32,17 @@ type Settings struct {
 	// IgnoreFields replace the Instance's rules, unless nil.
 	IgnoreFields []v1alpha1.FieldRule
 	Timeouts     v1alpha1.Timeouts
-	// TargetNamespace and StorageNamespace cannot be changed once the Instance exists. The second is for an adoption.
+	Drift        v1alpha1.DriftPolicy
+	// Profile and ServiceAccount are taken away by an empty name.
+	Profile, ServiceAccount *string
+	// ValuesFrom, DependsOn, Patches and CommonLabels replace the Instance's, unless nil.
+	ValuesFrom   []v1alpha1.ValuesSource
+	DependsOn    []v1alpha1.Dependency
+	Patches      []v1alpha1.Patch
+	CommonLabels map[string]string
+	// Cluster is empty for the hub. Once the Instance exists, only a move changes it or the namespaces.
+	Cluster *string
+	// StorageNamespace is for an adoption.
 	TargetNamespace, StorageNamespace string
 }
 
@@ -48,7 +59,7 @@ func (s Settings) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(checkTimeouts(s.Timeouts), checkFieldRules(s.IgnoreFields))
+	return cmp.Or(checkClusterName(s.Cluster), checkTimeouts(s.Timeouts), checkFieldRules(s.IgnoreFields))
 }
 
 func isSet(flag *bool, to bool) bool { return flag != nil && *flag == to }
@@ -74,7 +85,7 @@ func checkFieldRules(rules []v1alpha1.FieldRule) error {
 	return nil
 }
 
-// apply lays the settings over a spec, all but the namespaces.
+// apply lays the settings over a spec, all but the place.
 func (s Settings) apply(spec *v1alpha1.InstanceSpec) {
 	spec.Wait = s.wait(spec.Wait)
 	assign(&spec.SkipHooks, s.SkipHooks)
@@ -83,14 +94,34 @@ func (s Settings) apply(spec *v1alpha1.InstanceSpec) {
 	assign(&spec.HistoryLimit, s.HistoryLimit)
 	spec.CRDs = cmp.Or(s.CRDs, spec.CRDs)
 	spec.RollbackOnFailure = cmp.Or(s.RollbackOnFailure, spec.RollbackOnFailure)
-	if s.IgnoreFields != nil {
-		spec.IgnoreFields = s.IgnoreFields
-	}
+	spec.Drift = cmp.Or(s.Drift, spec.Drift)
+	assign(&spec.Profile, s.Profile)
+	assign(&spec.ServiceAccountName, s.ServiceAccount)
+	replace(&spec.IgnoreFields, s.IgnoreFields)
+	replace(&spec.ValuesFrom, s.ValuesFrom)
+	replace(&spec.DependsOn, s.DependsOn)
+	spec.PostRender = s.PostRender(spec.PostRender)
 	given, kept := s.Timeouts, spec.Timeouts
 	spec.Timeouts = v1alpha1.Timeouts{
 		Hook: cmp.Or(given.Hook, kept.Hook), Apply: cmp.Or(given.Apply, kept.Apply),
 		Ready: cmp.Or(given.Ready, kept.Ready), Delete: cmp.Or(given.Delete, kept.Delete),
 	}
+}
+
+// PostRender lays the settings over a spec's postRender, which may be nil. It gives nil for one that changes nothing.
+func (s Settings) PostRender(kept *v1alpha1.PostRender) *v1alpha1.PostRender {
+	if s.CommonLabels == nil && s.Patches == nil {
+		return kept
+	}
+	next := cmp.Or(kept.DeepCopy(), &v1alpha1.PostRender{})
+	if s.CommonLabels != nil {
+		next.CommonLabels = s.CommonLabels
+	}
+	replace(&next.Patches, s.Patches)
+	if equality.Semantic.DeepEqual(next, &v1alpha1.PostRender{}) {
+		return nil
+	}
+	return next
 }
 
 func (s Settings) wait(kept v1alpha1.WaitPolicy) v1alpha1.WaitPolicy {
@@ -108,5 +139,11 @@ func (s Settings) wait(kept v1alpha1.WaitPolicy) v1alpha1.WaitPolicy {
 func assign[T any](field, given *T) {
 	if given != nil {
 		*field = *given
+	}
+}
+
+func replace[T any](field *[]T, given []T) {
+	if given != nil {
+		*field = given
 	}
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -18,31 +19,61 @@ func diverged(inst *v1alpha1.Instance) bool {
 // stalled reports whether the present spec, and not an older one, has failed.
 func stalled(inst *v1alpha1.Instance) bool {
 	condition := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionStalled)
-	return condition != nil && condition.Status == "True" && condition.ObservedGeneration >= inst.Generation
+	return condition != nil && condition.Status == "True" && condition.ObservedGeneration >= inst.Generation && !Unhealthy(inst)
+}
+
+// Unhealthy reports whether the present spec is in force, and its workloads have stopped being ready.
+func Unhealthy(inst *v1alpha1.Instance) bool {
+	ready := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady)
+	return ready != nil && ready.Reason == v1alpha1.ReasonUnhealthy && ready.ObservedGeneration >= inst.Generation
+}
+
+// Drifted reports whether objects differ from the deployed revision.
+func Drifted(inst *v1alpha1.Instance) bool {
+	return meta.IsStatusConditionTrue(inst.Status.Conditions, v1alpha1.ConditionDrifted)
 }
 
 // settled reports whether the operator has done all that it can about the present spec.
 func settled(inst *v1alpha1.Instance) bool {
-	return inst.Status.ObservedGeneration >= inst.Generation && meta.IsStatusConditionFalse(inst.Status.Conditions, v1alpha1.ConditionReconciling)
+	c := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReconciling)
+	return inst.Status.ObservedGeneration >= inst.Generation && c != nil && (c.Status == "False" || c.Reason == v1alpha1.ReasonUnhealthy)
 }
 
-// Retrying reports the error that the operator is trying to get past, if there is one.
-func Retrying(inst *v1alpha1.Instance) (string, bool) {
+// A Hold is something that keeps the operator from its work, and that no timeout of an operation ends.
+type Hold struct {
+	// Retrying means an error that it is trying to get past. Otherwise it waits, as for a dependency or a cluster.
+	Retrying bool
+	Message  string
+}
+
+// HoldOf returns what holds an Instance up, or nil.
+func HoldOf(inst *v1alpha1.Instance) *Hold {
 	c := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReconciling)
-	if c == nil || c.Reason != v1alpha1.ReasonRetrying || c.ObservedGeneration < inst.Generation {
-		return "", false
+	if c == nil || c.Status != "True" || c.ObservedGeneration < inst.Generation {
+		return nil
 	}
-	return c.Message, true
+	switch c.Reason {
+	case v1alpha1.ReasonProgressing, v1alpha1.ReasonUnhealthy:
+		return nil
+	case v1alpha1.ReasonMoving:
+		if inst.Status.Operation != nil || slices.ContainsFunc(inst.Status.Former, func(f v1alpha1.FormerRelease) bool { return f.Operation != nil && f.Failure == nil }) {
+			return nil
+		}
+	}
+	return &Hold{Retrying: c.Reason == v1alpha1.ReasonRetrying, Message: c.Message}
 }
 
 func terminating(inst *v1alpha1.Instance) bool { return inst.DeletionTimestamp != nil }
 
-// sameInputs reports whether two specs ask for the same revision.
+// sameInputs reports whether two specs ask for the same revision at the same place.
 func sameInputs(a, b v1alpha1.InstanceSpec) bool {
 	inputs := func(s v1alpha1.InstanceSpec) v1alpha1.InstanceSpec {
-		return v1alpha1.InstanceSpec{Chart: s.Chart, Bundle: s.Bundle, Values: s.Values, StoredValues: s.StoredValues, RollbackTo: s.RollbackTo}
+		return v1alpha1.InstanceSpec{
+			Chart: s.Chart, Bundle: s.Bundle, Profile: s.Profile, ValuesFrom: s.ValuesFrom, Values: s.Values, StoredValues: s.StoredValues,
+			PostRender: s.PostRender, Pinned: s.Pinned, RollbackTo: s.RollbackTo,
+		}
 	}
-	return sameSpec(inputs(a), inputs(b))
+	return samePlace(a, b) && sameSpec(inputs(a), inputs(b))
 }
 
 func sameSpec(a, b v1alpha1.InstanceSpec) bool { return equality.Semantic.DeepEqual(a, b) }

@@ -16,6 +16,9 @@ const (
 	StatePending      State = "Pending"
 	StateProgressing  State = "Progressing"
 	StateReady        State = "Ready"
+	StateWaiting      State = "Waiting"
+	StateMoving       State = "Moving"
+	StateUnhealthy    State = "Unhealthy"
 	StateFailed       State = "Failed"
 	StateDiverged     State = "Diverged"
 	StateSuspended    State = "Suspended"
@@ -24,18 +27,23 @@ const (
 
 // A Summary is an Instance as a list shows it.
 type Summary struct {
-	Name      string    `json:"name"`
-	Namespace string    `json:"namespace"`
-	Revision  int       `json:"revision"`
-	State     State     `json:"state"`
-	Chart     string    `json:"chart"`
-	Updated   time.Time `json:"updated"`
-	Message   string    `json:"message"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	// Cluster is empty for the hub.
+	Cluster  string `json:"cluster"`
+	Revision int    `json:"revision"`
+	State    State  `json:"state"`
+	// Drifted counts the objects that the status lists as changed or deleted.
+	Drifted int       `json:"drifted"`
+	Chart   string    `json:"chart"`
+	Updated time.Time `json:"updated"`
+	Message string    `json:"message"`
 }
 
 // Summarize sums up an Instance. It never passes off an older generation's result as the present one's.
 func Summarize(inst *v1alpha1.Instance) Summary {
 	s := Summary{Name: inst.Name, Namespace: inst.Namespace, Revision: inst.Status.Revision, Chart: inst.Status.Chart, Updated: inst.CreationTimestamp.Time}
+	s.Cluster, s.Drifted = inst.Place().Cluster, len(inst.Status.Drift)
 	s.State, s.Message = stateOf(inst)
 	if n := len(inst.Status.History); n > 0 {
 		s.Updated = inst.Status.History[n-1].Time.Time
@@ -45,7 +53,7 @@ func Summarize(inst *v1alpha1.Instance) Summary {
 
 func stateOf(inst *v1alpha1.Instance) (State, string) {
 	ready := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady)
-	switch {
+	switch hold := HoldOf(inst); {
 	case ready == nil || inst.Status.ObservedGeneration < inst.Generation:
 		return StatePending, "waiting for the operator"
 	case terminating(inst) && !stalled(inst):
@@ -54,6 +62,12 @@ func stateOf(inst *v1alpha1.Instance) (State, string) {
 		return StateFailed, ready.Message
 	case inst.Spec.Suspend:
 		return StateSuspended, ready.Message
+	case Unhealthy(inst):
+		return StateUnhealthy, ready.Message
+	case !settled(inst) && len(inst.Status.Former) > 0:
+		return StateMoving, ready.Message
+	case hold != nil && !hold.Retrying:
+		return StateWaiting, hold.Message
 	case !settled(inst):
 		return StateProgressing, ready.Message
 	case diverged(inst):

@@ -47,9 +47,16 @@ func (c *Client) Troubles(ctx context.Context, inst *v1alpha1.Instance) []v1alph
 		return nil
 	}
 	refs := suspects(op)
+	if len(refs) == 0 {
+		return nil
+	}
+	target, err := c.ClusterOf(ctx, inst)
+	if err != nil {
+		return nil
+	}
 	cause := v1alpha1.Cause{Objects: make([]v1alpha1.Diagnosis, len(refs))}
 	_ = kube.Each(refs, func(i int, ref v1alpha1.ObjectRef) error {
-		cause.Objects[i] = health.Diagnose(ctx, c.cluster.Clientset, workloadNamed(ref))
+		cause.Objects[i] = health.Diagnose(ctx, target.Clientset, workloadNamed(ref))
 		return nil
 	})
 	cause.Objects = slices.DeleteFunc(cause.Objects, func(d v1alpha1.Diagnosis) bool {

@@ -35,10 +35,10 @@ func (c *Client) Disown(ctx context.Context, key Key) (*Plan, error) {
 	})
 }
 
-// Abandon is Disown for an uninstall that has begun.
+// Abandon is Disown for an uninstall that has begun, or that cannot begin because the release's cluster is unavailable.
 func (c *Client) Abandon(ctx context.Context, key Key) (*Plan, error) {
-	return c.edit(ctx, key, goalGone, func(_ context.Context, d *draft) error {
-		if !terminating(d.Instance) {
+	return c.edit(ctx, key, goalGone, func(ctx context.Context, d *draft) error {
+		if !terminating(d.Instance) && !c.stranded(ctx, d.Instance) {
 			return fmt.Errorf("%s is not being uninstalled: to remove the Instance and keep its release, run %s", key, Command("disown", d.Instance))
 		}
 		d.Spec.DeletionPolicy = v1alpha1.DeletionOrphan
@@ -50,6 +50,8 @@ func (c *Client) Abandon(ctx context.Context, key Key) (*Plan, error) {
 type Remains struct {
 	// Kept are the release's objects that are still on the cluster.
 	Kept []v1alpha1.ObjectRef `json:"kept,omitempty"`
+	// Former are the releases that a move had yet to uninstall.
+	Former []v1alpha1.Place `json:"former,omitempty"`
 	// SkippedHooks are the delete hooks that did not run.
 	SkippedHooks []v1alpha1.HookRef `json:"skippedHooks,omitempty"`
 }
@@ -59,18 +61,26 @@ func (c *Client) Remains(ctx context.Context, ticket *Ticket, result *Result) Re
 	remains := Remains{SkippedHooks: skippedHooks(result.Instance)}
 	inventory := slices.Clone(ticket.Instance.Status.Inventory)
 	abandoned := ticket.Instance.Spec.DeletionPolicy == v1alpha1.DeletionOrphan
-	if api, err := c.cluster.API(ctx); err == nil {
+	for i := range inventory {
+		inventory[i].Keep = inventory[i].Keep || abandoned
+	}
+	if s, err := c.survey(ctx, ticket.Instance); err == nil {
 		_ = kube.Each(inventory, func(i int, entry v1alpha1.InventoryEntry) error {
-			address, err := api.Locate(entry.ObjectRef, entry.Version)
+			address, err := s.api.Locate(entry.ObjectRef, entry.Version)
 			if err != nil {
 				return err
 			}
-			live, err := c.cluster.GetMetadata(ctx, address)
+			live, err := s.cluster.GetMetadata(ctx, address)
 			if err == nil {
 				inventory[i].Keep = live != nil && (abandoned || live.DeletionTimestamp == nil)
 			}
 			return err
 		})
+	}
+	for _, former := range result.Instance.Status.Former {
+		if abandoned {
+			remains.Former = append(remains.Former, former.Place)
+		}
 	}
 	for _, entry := range inventory {
 		if entry.Keep {

@@ -24,6 +24,8 @@ const (
 	goalRetried
 	goalSuspended
 	goalTested
+	// goalForgotten is no former release in the status.
+	goalForgotten
 	goalGone
 )
 
@@ -38,8 +40,11 @@ func failed(err error) verdict { return verdict{done: true, err: err} }
 
 // judge decides from the Instance as it was submitted, and as it is now or was before it went.
 func judge(goal goal, asked, now *v1alpha1.Instance, gone bool) verdict {
-	if goal == goalGone {
+	switch {
+	case goal == goalGone:
 		return judgeRemoval(asked, now, gone)
+	case goal == goalForgotten:
+		return verdict{done: gone || now.Status.Handled.AbandonFormer == now.Spec.Requests.AbandonFormer}
 	}
 	if gone || terminating(now) {
 		return failed(fmt.Errorf("the change of %s %w: the Instance has been deleted", KeyOf(asked), ErrSuperseded))
@@ -84,7 +89,7 @@ func judgeDeployment(asked, now *v1alpha1.Instance) verdict {
 	switch {
 	case now.Spec.Suspend && (v.outcome == nil || now.Status.Operation != nil):
 		return failed(fmt.Errorf("%s was suspended before the change took effect: %s goes on with it", KeyOf(now), Command("resume", now)))
-	case !now.Spec.Suspend && (ready == nil || ready.Status != "True"):
+	case !now.Spec.Suspend && !Unhealthy(now) && (ready == nil || ready.Status != "True"):
 		return failed(whyNotReady(now))
 	}
 	return v

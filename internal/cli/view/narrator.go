@@ -35,8 +35,13 @@ func (n *narrator) observe(inst *v1alpha1.Instance) []step {
 			steps = slices.Concat(steps, n.closed(op, own), own)
 		}
 	}
-	if message, retrying := client.Retrying(inst); retrying {
-		steps = append(steps, step{id: "retry", state: underWay, text: explained("Retrying", message)})
+	for _, former := range inst.Status.Former {
+		if former.Operation != nil {
+			steps = append(steps, formerSteps(former)...)
+		}
+	}
+	if hold := client.HoldOf(inst); hold != nil {
+		steps = append(steps, step{id: "hold", state: underWay, text: holdText(hold)})
 	}
 
 	var news []step
@@ -55,6 +60,16 @@ func (n *narrator) observe(inst *v1alpha1.Instance) []step {
 		}
 	}
 	return news
+}
+
+func holdText(hold *client.Hold) string {
+	if hold.Retrying {
+		return explained("Retrying", hold.Message)
+	}
+	if rest, ok := strings.CutPrefix(hold.Message, "waiting "); ok {
+		return "Waiting " + rest
+	}
+	return explained("Waiting", hold.Message)
 }
 
 // trouble returns a remark, unless the operation has had one of the same kind about the object.

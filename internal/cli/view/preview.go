@@ -29,12 +29,14 @@ func Preview(w io.Writer, inst *v1alpha1.Instance, preview *release.Preview) {
 }
 
 func previewTitle(inst *v1alpha1.Instance, p *release.Preview) string {
-	key, revision := client.KeyOf(inst), revisionOf(p.Revision, p.Chart)
+	key, revision := subject(inst), revisionOf(p.Revision, p.Chart)
 	switch p.Action {
 	case v1alpha1.ActionInstall:
 		return fmt.Sprintf("Would install %s as %s.", key, revision)
 	case v1alpha1.ActionUpgrade:
 		return fmt.Sprintf("Would upgrade %s to %s.", key, revision)
+	case v1alpha1.ActionConfigure:
+		return fmt.Sprintf("Would configure %s as %s.", key, revision)
 	case v1alpha1.ActionRollback:
 		return fmt.Sprintf("Would roll back %s to revision %d, as %s.", key, inst.Spec.RollbackTo, revision)
 	case v1alpha1.ActionAdopt:

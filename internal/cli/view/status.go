@@ -14,23 +14,68 @@ import (
 	"github.com/davit-io/davit/internal/client"
 )
 
-// Status prints an Instance: what is deployed, its latest operation with its troubles, and why it has failed if it has.
-func Status(w io.Writer, inst *v1alpha1.Instance, troubles []v1alpha1.Diagnosis, now time.Time) {
-	lines := columns("", facts(inst, now))
+// Status prints an Instance: what is deployed, its objects, its latest operation with its troubles, and all that is wrong with it.
+func Status(w io.Writer, inst *v1alpha1.Instance, details client.Details, now time.Time) {
+	lines := slices.Concat(columns("", facts(inst, details, now)), section("Objects:", tree(details.Objects, inst.ReleaseNamespace())))
 	if op := cmp.Or(inst.Status.Operation, inst.Status.LastOperation); op != nil {
 		lines = slices.Concat(lines, []string{""}, operationBlock(inst, op, now))
 	}
-	lines = append(lines, evidence(v1alpha1.Cause{Objects: troubles}, "")...)
+	lines = slices.Concat(lines, evidence(v1alpha1.Cause{Objects: details.Troubles}, ""), formerBlock(inst), driftBlock(inst), unhealthyBlock(inst))
 	if failure := client.FailureOf(inst); failure != nil {
 		lines = slices.Concat(lines, []string{""}, indent("", capitalized(failure.Error())), evidence(failure.Cause, failure.Advice))
 	}
 	write(styled(w), lines...)
+	Notes(w, details.Notes)
 }
 
-func facts(inst *v1alpha1.Instance, now time.Time) [][]string {
+// section puts a title above lines, if there are any.
+func section(title string, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	return append([]string{"", strong.Render(title)}, lines...)
+}
+
+func formerBlock(inst *v1alpha1.Instance) []string {
+	var lines []string
+	for _, former := range inst.Status.Former {
+		place := former.Place.String()
+		if former.Revision != 0 {
+			place += ", " + revisionOf(former.Revision, former.Chart)
+		}
+		if former.Operation == nil {
+			lines = append(lines, "  "+oneLine(place)+", is untouched")
+			continue
+		}
+		lines = append(lines, "  "+oneLine(place)+", is being uninstalled")
+		for _, s := range formerSteps(former)[1:] {
+			lines = append(lines, "  "+s.lines(waitingMark)[0])
+		}
+	}
+	return section("Moving from:", lines)
+}
+
+func driftBlock(inst *v1alpha1.Instance) []string {
+	var lines []string
+	for _, object := range inst.Status.Drift {
+		lines = append(lines, "  "+explained(strong.Render(oneLine(object.String())), oneLine(object.Message)))
+		lines = append(lines, indent("    ", object.Fields...)...)
+	}
+	return section("Drifted:", lines)
+}
+
+func unhealthyBlock(inst *v1alpha1.Instance) []string {
+	var lines []string
+	for _, object := range inst.Status.Unhealthy {
+		lines = append(lines, diagnosis(object)...)
+	}
+	return section("Unhealthy:", lines)
+}
+
+func facts(inst *v1alpha1.Instance, details client.Details, now time.Time) [][]string {
 	s := client.Summarize(inst)
 	state := explained(stateCell(s.State), oneLine(s.Message))
-	if s.State == client.StateFailed && client.FailureOf(inst) != nil {
+	if s.State == client.StateFailed && client.FailureOf(inst) != nil || s.State == client.StateUnhealthy && len(inst.Status.Unhealthy) > 0 {
 		state = stateCell(s.State)
 	}
 	rows := [][]string{{"Name:", s.Name}, {"Namespace:", s.Namespace}, {"State:", state}}
@@ -39,25 +84,49 @@ func facts(inst *v1alpha1.Instance, now time.Time) [][]string {
 			rows = append(rows, []string{label, oneLine(text)})
 		}
 	}
-	if inst.ReleaseName() != inst.Name || inst.ReleaseNamespace() != inst.Namespace {
-		add("Release:", inst.ReleaseNamespace()+"/"+inst.ReleaseName())
-	}
+	add("Release:", inst.Place().String())
 	if s.Revision != 0 {
 		add("Revision:", number(s.Revision))
 		add("Chart:", s.Chart)
 	}
 	add("Source:", source(inst))
+	add("Profile:", inst.Spec.Profile)
+	add("Values from:", listed(inst.Spec.ValuesFrom, func(s v1alpha1.ValuesSource) string { return s.Kind + " " + s.Name }))
+	add("Configs:", listed(details.Configs, func(c client.ConfigInForce) string { return fmt.Sprintf("%s (version %d)", c.Name, c.Version) }))
+	add("Depends on:", listed(inst.Spec.DependsOn, func(d v1alpha1.Dependency) string { return d.Kind + " " + d.Name }))
+	add("Account:", inst.Spec.ServiceAccountName)
 	if inst.Spec.RollbackTo != 0 {
 		add("Pinned:", fmt.Sprintf("to revision %d, until the next upgrade", inst.Spec.RollbackTo))
 	}
 	add("Updated:", ago(s.Updated, now))
-	if n := len(inst.Status.Inventory); n > 0 {
+	if n := len(inst.Status.Inventory); n > 0 && details.Objects == nil {
 		add("Objects:", number(n))
 	}
+	add("Drift:", driftFact(inst))
 	if tested := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionTested); tested != nil {
 		add("Tests:", tested.Message)
 	}
 	return rows
+}
+
+func listed[T any](items []T, word func(T) string) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = word(item)
+	}
+	return strings.Join(words, ", ")
+}
+
+func driftFact(inst *v1alpha1.Instance) string {
+	switch {
+	case client.Drifted(inst):
+		return "yes: " + client.Command("diff", inst) + " shows the values"
+	case inst.Spec.Drift == v1alpha1.DriftIgnore:
+		return "ignored"
+	case inst.Spec.Drift == v1alpha1.DriftCorrect && inst.Status.Divergence == nil:
+		return "corrected when found"
+	}
+	return ""
 }
 
 func source(inst *v1alpha1.Instance) string {

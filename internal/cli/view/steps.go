@@ -42,7 +42,7 @@ func (s step) lines(spinner string) []string {
 
 // operationSteps lists what an operation has done and is doing, in order.
 func operationSteps(inst *v1alpha1.Instance, op *v1alpha1.Operation) []step {
-	steps := []step{{state: heading, text: title(client.KeyOf(inst), op)}}
+	steps := []step{{state: heading, text: title(inst, op)}}
 	for _, warning := range op.Warnings {
 		steps = append(steps, step{id: warning, state: remark, text: warning})
 	}
@@ -64,11 +64,32 @@ func operationSteps(inst *v1alpha1.Instance, op *v1alpha1.Operation) []step {
 	return steps
 }
 
-func title(key client.Key, op *v1alpha1.Operation) string {
-	revision := revisionOf(op.Revision, op.Chart)
+// formerSteps lists what the uninstall of a release that has been moved has done and is doing.
+func formerSteps(former v1alpha1.FormerRelease) []step {
+	steps := operationSteps(&v1alpha1.Instance{Status: v1alpha1.InstanceStatus{Operation: former.Operation}}, former.Operation)
+	steps[0].text = "Uninstalling " + former.Place.String()
+	return steps
+}
+
+// subject names an Instance, with its place if that is not the obvious one.
+func subject(inst *v1alpha1.Instance) string {
+	key, at := client.KeyOf(inst).String(), inst.Place()
+	switch {
+	case at.Namespace != inst.Namespace || at.ReleaseName != inst.Name:
+		return fmt.Sprintf("%s (%s)", key, at)
+	case at.Cluster != "" || len(inst.Status.Former) > 0:
+		return at.String()
+	}
+	return key
+}
+
+func title(inst *v1alpha1.Instance, op *v1alpha1.Operation) string {
+	key, revision := subject(inst), revisionOf(op.Revision, op.Chart)
 	switch op.Action {
 	case v1alpha1.ActionInstall:
 		return fmt.Sprintf("Installing %s as %s", key, revision)
+	case v1alpha1.ActionConfigure:
+		return fmt.Sprintf("Configuring %s as %s", key, revision)
 	case v1alpha1.ActionUpgrade:
 		return fmt.Sprintf("Upgrading %s to %s", key, revision)
 	case v1alpha1.ActionRollback:
@@ -145,7 +166,7 @@ func objectSteps(inst *v1alpha1.Instance, op *v1alpha1.Operation) []step {
 }
 
 func applied(inst *v1alpha1.Instance, op *v1alpha1.Operation) bool {
-	if !slices.Contains([]v1alpha1.Action{v1alpha1.ActionInstall, v1alpha1.ActionUpgrade, v1alpha1.ActionRollback}, op.Action) {
+	if !slices.Contains([]v1alpha1.Action{v1alpha1.ActionInstall, v1alpha1.ActionUpgrade, v1alpha1.ActionConfigure, v1alpha1.ActionRollback}, op.Action) {
 		return false
 	}
 	if op.Cause != nil {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"io"
 	"strconv"
 	"strings"
@@ -56,7 +57,7 @@ func stateCell(state client.State) string {
 	switch state {
 	case client.StateReady:
 		return good.Render(string(state))
-	case client.StateFailed:
+	case client.StateFailed, client.StateUnhealthy:
 		return bad.Render(string(state))
 	case client.StateDiverged, client.StateSuspended:
 		return unsure.Render(string(state))
@@ -70,13 +71,15 @@ const maxListedMessage = 80
 
 // List prints one row for each Instance.
 func List(w io.Writer, summaries []client.Summary, now time.Time) {
-	rows := [][]string{{"NAME", "NAMESPACE", "REVISION", "STATE", "CHART", "UPDATED", "MESSAGE"}}
+	rows := [][]string{{"NAME", "NAMESPACE", "CLUSTER", "REVISION", "STATE", "DRIFTED", "CHART", "UPDATED", "MESSAGE"}}
 	for _, s := range summaries {
 		message := ansi.Truncate(oneLine(s.Message), maxListedMessage, "…")
 		if s.State == client.StateReady {
 			message = ""
 		}
-		rows = append(rows, []string{s.Name, s.Namespace, number(s.Revision), stateCell(s.State), cell(s.Chart), ago(s.Updated, now), message})
+		rows = append(rows, []string{
+			s.Name, s.Namespace, cmp.Or(oneLine(s.Cluster), "(hub)"), number(s.Revision), stateCell(s.State), number(s.Drifted), cell(s.Chart), ago(s.Updated, now), message,
+		})
 	}
 	write(styled(w), columns("", rows)...)
 }

@@ -24,3 +24,13 @@ kind: ConfigMap
 metadata:
   name: {{ .Release.Name }}-extra
 {{- end }}
+{{- if .Values.claim }}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+{{- end }}
