@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,6 +21,7 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/content/remote"
 	"github.com/davit-io/davit/internal/render"
+	"github.com/davit-io/davit/internal/render/postrender"
 	"github.com/davit-io/davit/internal/render/values"
 )
 
@@ -35,7 +37,12 @@ type Resolver struct {
 	Hub client.Reader
 	// Cache, if set, reads davit's own kinds.
 	Cache client.Reader
-	Store *content.Store
+	// Sources, if set, has the metadata of Secrets and ConfigMaps from a watch.
+	Sources client.Reader
+	Store   *content.Store
+
+	// readings holds a reading by its readingKey, for what is watched.
+	readings sync.Map
 }
 
 // Resolved is an Instance's present inputs.
@@ -51,7 +58,14 @@ type Resolved struct {
 	Inline []content.Blob
 }
 
-// Resolve sends a request only for a source that is not pinned yet, or if repin is set.
+// add stages a copy, and returns its digest.
+func (r *Resolved) add(blob content.Blob) v1alpha1.ContentDigest {
+	r.Inline = append(r.Inline, blob)
+	return blob.Digest
+}
+
+// Resolve sends a request only for what has changed, for a chart that is not pinned yet, or if repin is set.
+// Its error may be a *MissingError.
 func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin bool) (Resolved, error) {
 	resolved := Resolved{Snapshot: v1alpha1.Snapshot{StoredValues: inst.Spec.StoredValues}}
 	if inst.Spec.Values != nil {
@@ -60,9 +74,15 @@ func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin b
 			return Resolved{}, fmt.Errorf("reading spec.values: %w", err)
 		}
 		if text != nil {
-			resolved.Inline = []content.Blob{content.NewBlob(text)}
-			resolved.Snapshot.Values = resolved.Inline[0].Digest
+			resolved.Snapshot.Values = resolved.add(content.NewBlob(text))
 		}
+	}
+	if stored := postrender.Encode(inst.Spec.PostRender); stored != nil {
+		resolved.Snapshot.PostRender = resolved.add(content.NewBlob(stored))
+	}
+	// These come before the chart, so that a wait for one of them repeats no download.
+	if err := r.resolveNamed(ctx, inst, &resolved); err != nil {
+		return Resolved{}, err
 	}
 
 	var err error
@@ -132,9 +152,11 @@ func canonicalJSON(raw []byte) ([]byte, error) {
 
 // Loaded is the content of a snapshot.
 type Loaded struct {
-	// Chart is empty if the snapshot has none.
+	// Chart has the Profile's files. It is empty if the snapshot has none.
 	Chart  content.Blob
 	Values values.Stack
+	// ProfileGroups is how many of the values' first groups are the Profile's.
+	ProfileGroups int
 	// PostRender and Configs are in their stored forms.
 	PostRender, Configs []byte
 }
@@ -146,29 +168,26 @@ func (l Loaded) Request() render.Request {
 
 // Load reads a snapshot's content from staged, which is not stored yet, or else from the hub.
 func (r *Resolver) Load(ctx context.Context, namespace string, snapshot v1alpha1.Snapshot, staged []content.Blob) (Loaded, error) {
-	get := func(what string, digest v1alpha1.ContentDigest) ([]byte, error) {
-		if digest == "" {
-			return nil, nil
-		}
-		if i := slices.IndexFunc(staged, func(b content.Blob) bool { return b.Digest == digest }); i >= 0 {
-			return staged[i].Data, nil
-		}
-		data, err := r.Store.Get(ctx, namespace, digest)
-		if err != nil {
-			return nil, fmt.Errorf("loading the %s: %w", what, err)
-		}
-		return data, nil
-	}
-	chart, chartErr := get("chart", snapshot.Chart)
-	inline, inlineErr := get("inline values", snapshot.Values)
-	stored, storedErr := get("stored values", snapshot.StoredValues)
-	configs, configsErr := get("Configs", snapshot.Configs)
-	if err := errors.Join(chartErr, inlineErr, storedErr, configsErr); err != nil {
+	chart, chartErr := r.get(ctx, namespace, "chart", snapshot.Chart, staged)
+	inline, inlineErr := r.get(ctx, namespace, "inline values", snapshot.Values, staged)
+	stored, storedErr := r.get(ctx, namespace, "stored values", snapshot.StoredValues, staged)
+	post, postErr := r.get(ctx, namespace, "copy of postRender", snapshot.PostRender, staged)
+	configs, configsErr := r.get(ctx, namespace, "Configs", snapshot.Configs, staged)
+	var (
+		profile profileCopy
+		sources sourcesCopy
+	)
+	_, profileErr := r.decode(ctx, namespace, "Profile", snapshot.Profile, staged, &profile)
+	_, sourcesErr := r.decode(ctx, namespace, "sources", snapshot.ValuesFrom, staged, &sources)
+	if err := errors.Join(chartErr, inlineErr, storedErr, postErr, configsErr, profileErr, sourcesErr); err != nil {
 		return Loaded{}, err
 	}
-	loaded := Loaded{Chart: content.Blob{Digest: snapshot.Chart, Data: chart}, Configs: configs}
+	loaded := Loaded{PostRender: post, Configs: configs}
+	var err error
+	if loaded.Chart, err = profile.adapt(content.Blob{Digest: snapshot.Chart, Data: chart}); err != nil {
+		return Loaded{}, err
+	}
 	if stored != nil {
-		var err error
 		if loaded.Values, err = values.Decode(stored); err != nil {
 			return Loaded{}, fmt.Errorf("spec.storedValues is %w: %w", content.ErrCorrupt, err)
 		}
@@ -176,5 +195,22 @@ func (r *Resolver) Load(ctx context.Context, namespace string, snapshot v1alpha1
 	if inline != nil {
 		loaded.Values.Groups = slices.Insert(loaded.Values.Groups, 0, []values.Layer{values.FromJSON("spec.values", inline)})
 	}
-	return loaded, nil
+	lowest, err := profile.groups()
+	loaded.Values.Groups, loaded.ProfileGroups = slices.Concat(lowest, sources.groups(), loaded.Values.Groups), len(lowest)
+	return loaded, err
+}
+
+// get reads content from staged or from the hub, and gives nil for an empty digest.
+func (r *Resolver) get(ctx context.Context, namespace, what string, digest v1alpha1.ContentDigest, staged []content.Blob) ([]byte, error) {
+	if digest == "" {
+		return nil, nil
+	}
+	if i := slices.IndexFunc(staged, func(b content.Blob) bool { return b.Digest == digest }); i >= 0 {
+		return staged[i].Data, nil
+	}
+	data, err := r.Store.Get(ctx, namespace, digest)
+	if err != nil {
+		return nil, fmt.Errorf("loading the %s: %w", what, err)
+	}
+	return data, nil
 }

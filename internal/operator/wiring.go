@@ -11,6 +11,7 @@ import (
 	"github.com/davit-io/davit/internal/app/bundle"
 	"github.com/davit-io/davit/internal/app/collector"
 	"github.com/davit-io/davit/internal/app/instance"
+	"github.com/davit-io/davit/internal/app/sources"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/kube"
@@ -23,6 +24,8 @@ type wiring struct {
 	hub     *kube.Cluster
 	options Options
 	engine  *release.Engine
+	// sources tell of changes of Profiles, Secrets and ConfigMaps, once addInputs has run.
+	sources *sources.Watches
 	// wakers name the Instances that news elsewhere concerns.
 	wakers      []source.Source
 	uninstalled func(*v1alpha1.Instance)

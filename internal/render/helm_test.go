@@ -137,7 +137,7 @@ func TestSplitEqualsHelms(t *testing.T) {
 	chart := files{}
 	for seed := range 2000 {
 		output := outputs.Example(seed)
-		if _, _, failure := assemble(map[string]string{"t": output}, true, &warnings{}); failure == nil {
+		if _, _, failure := assemble(map[string]string{"t": output}, true, Request{}, &warnings{}); failure == nil {
 			chart["templates/"+strconv.Itoa(seed)] = output
 		}
 	}
@@ -159,7 +159,7 @@ func TestOrderAndHooksEqualSortManifests(t *testing.T) {
 	for seed := range 500 {
 		rendered := outputs.Example(seed)
 		wantHooks, objects, err := releaseutil.SortManifests(rendered, nil, releaseutil.InstallOrder)
-		got, gotHooks, failure := assemble(rendered, true, &warnings{})
+		got, gotHooks, failure := assemble(rendered, true, Request{}, &warnings{})
 		if (err != nil) != (failure != nil) {
 			t.Fatalf("%q: Helm says %v, davit %v", rendered, err, failure)
 		}

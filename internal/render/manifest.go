@@ -28,7 +28,7 @@ type document struct {
 // assemble gives the manifest and the hooks, in the order of Helm's SortManifests.
 // That function splits with a regular expression and parses one document after
 // another, which is most of the time of a chart with CRDs among its templates.
-func assemble(files map[string]string, templated bool, warn *warnings) (string, []*releasev1.Hook, *Error) {
+func assemble(files map[string]string, templated bool, req Request, warn *warnings) (string, []*releasev1.Hook, *Error) {
 	split := splitPlain
 	if templated {
 		split = splitOutput
@@ -40,6 +40,10 @@ func assemble(files map[string]string, templated bool, warn *warnings) (string, 
 	parseHeads(docs)
 	if i := slices.IndexFunc(docs, func(d *document) bool { return d.invalid }); i >= 0 {
 		return "", nil, docs[i].failure(templated)
+	}
+	docs, failure := postRender(docs, req, warn)
+	if failure != nil {
+		return "", nil, failure
 	}
 	slices.SortStableFunc(docs, func(a, b *document) int { return compareKinds(a.head.Kind, b.head.Kind) })
 

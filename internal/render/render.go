@@ -130,6 +130,7 @@ const (
 	TemplateFailed  Reason = "TemplateFailed"
 	InvalidYAML     Reason = "InvalidYAML"
 	LimitExceeded   Reason = "RenderLimitExceeded"
+	InvalidPatch    Reason = "InvalidPatch"
 )
 
 // An Error is a failure that only new inputs can mend. Any other error of

@@ -60,7 +60,7 @@ func (r *renderer) render(req Request, ask askFunc) (result *Result, failure *Er
 		result.Notes = files[path.Join(chart.Name(), "templates", notesFile)]
 		maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, notesFile) })
 	}
-	if result.Manifest, result.Hooks, failure = assemble(files, !isPlain(chart), r.warnings); failure != nil {
+	if result.Manifest, result.Hooks, failure = assemble(files, !isPlain(chart), req, r.warnings); failure != nil {
 		return nil, failure
 	}
 	result.Chart = &chartv2.Chart{Metadata: chart.Metadata, Lock: chart.Lock, Values: chart.Values}

@@ -23,7 +23,12 @@ func (s Stack) Merge() (map[string]any, error) {
 		own := map[string]any{}
 		for _, layer := range inHelmOrder(group) {
 			var err error
-			if own, err = layer.apply(own); err != nil {
+			if layer.Kind == Text {
+				merged, err = layer.apply(merged)
+			} else {
+				own, err = layer.apply(own)
+			}
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -79,6 +84,12 @@ func (l Layer) apply(base map[string]any) (map[string]any, error) {
 		own, err = loadYAML(l.Text)
 	case l.Kind == JSON, l.isJSONObjectFlag():
 		own, err = loadJSON(l.Text)
+	case l.Kind == Text:
+		// A value of another type that is in the way gives way, as it would to a file.
+		if l.set(base) != nil {
+			own = map[string]any{}
+			err = l.set(own)
+		}
 	default:
 		err = l.set(base)
 	}
@@ -101,8 +112,8 @@ func (l Layer) set(base map[string]any) error {
 		err = strvals.ParseInto(l.Text, base)
 	case SetString:
 		err = strvals.ParseIntoString(l.Text, base)
-	case SetFile:
-		err = strvals.ParseIntoFile(l.Name+"=-", base, func([]rune) (any, error) { return l.Text, nil })
+	case SetFile, Text:
+		err = strvals.ParseIntoFile(cmp.Or(l.Path, l.Name)+"=-", base, func([]rune) (any, error) { return l.Text, nil })
 	case SetLiteral:
 		err = strvals.ParseLiteralInto(l.Text, base)
 	default:
@@ -137,7 +148,7 @@ func (l Layer) explain(err error) string {
 
 // label names the layer in a message.
 func (l Layer) label() string {
-	if l.Kind == File || l.Kind == JSON {
+	if l.Kind == File || l.Kind == JSON || l.Kind == Text {
 		return cmp.Or(l.Name, "values")
 	}
 	flag := "--" + string(l.Kind)

@@ -22,7 +22,7 @@ const MaxSize = 8 << 20
 // Kind says how a Layer's text is read.
 type Kind string
 
-// The kinds of layer. All but JSON match one of Helm's flags.
+// The kinds of layer. All but JSON and Text match one of Helm's flags.
 const (
 	File       Kind = "file"        // -f: YAML documents
 	JSON       Kind = "json"        // one JSON object, merged in its place among the files
@@ -31,6 +31,7 @@ const (
 	SetString  Kind = "set-string"  // --set-string
 	SetFile    Kind = "set-file"    // --set-file: Name is the key, Text the file's content
 	SetLiteral Kind = "set-literal" // --set-literal
+	Text       Kind = "text"        // a string for Path, set in what the earlier groups give, so that their lists keep their other items
 )
 
 // A Layer is one values file or one flag of the --set family.
@@ -38,6 +39,8 @@ type Layer struct {
 	Kind Kind
 	// Name is the file's name, for messages, or the key of a SetFile.
 	Name string
+	// Path is where a Text goes, as a key of --set.
+	Path string
 	// Text is the file's content or the flag's argument. It need not be UTF-8.
 	Text string
 }
@@ -89,6 +92,7 @@ type storedStack struct {
 type storedLayer struct {
 	Kind Kind   `json:"kind"`
 	Name []byte `json:"name,omitempty"`
+	Path string `json:"path,omitempty"`
 	Text []byte `json:"text,omitempty"`
 }
 
@@ -99,7 +103,7 @@ func (s Stack) Encode() []byte {
 	for _, group := range s.Groups {
 		var layers []storedLayer
 		for _, l := range group {
-			layers = append(layers, storedLayer{Kind: l.Kind, Name: []byte(l.Name), Text: []byte(l.Text)})
+			layers = append(layers, storedLayer{Kind: l.Kind, Name: []byte(l.Name), Path: l.Path, Text: []byte(l.Text)})
 		}
 		stored.Groups = append(stored.Groups, layers)
 	}
@@ -120,7 +124,7 @@ func Decode(data []byte) (Stack, error) {
 	for _, group := range stored.Groups {
 		var layers []Layer
 		for _, l := range group {
-			layers = append(layers, Layer{Kind: l.Kind, Name: string(l.Name), Text: string(l.Text)})
+			layers = append(layers, Layer{Kind: l.Kind, Name: string(l.Name), Path: l.Path, Text: string(l.Text)})
 		}
 		s.Groups = append(s.Groups, layers)
 	}

@@ -1,0 +1,156 @@
+// Package depend orders the work on Instances by their dependsOn.
+package depend
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/release"
+)
+
+const edgeIndex = "depend.waitsFor"
+
+// A Gate is the [release.Gate] of dependsOn. It sends no request while it holds an Instance.
+type Gate struct {
+	cache    cache.Cache
+	resolver *inputs.Resolver
+	kinds    map[string]kind
+}
+
+// NewGate prepares a manager's cache. The Instances' controller must listen to the gate's Wakers.
+func NewGate(ctx context.Context, mgr ctrl.Manager, resolver *inputs.Resolver) (*Gate, error) {
+	kinds, err := kindsOf(mgr.GetScheme(), mgr.GetRESTMapper())
+	if err != nil {
+		return nil, err
+	}
+	for name, k := range kinds {
+		err := mgr.GetFieldIndexer().IndexField(ctx, k.newObject(), edgeIndex, func(object client.Object) (keys []string) {
+			for _, edge := range edgesOf(object) {
+				keys = append(keys, edge.String())
+			}
+			return keys
+		})
+		if err != nil {
+			return nil, fmt.Errorf("cannot index the kind %s by dependency: %w", name, err)
+		}
+	}
+	return &Gate{cache: mgr.GetCache(), resolver: resolver, kinds: kinds}, nil
+}
+
+// BeforeDeploy holds an Instance until all that it depends on is ready.
+func (g *Gate) BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*release.Hold, error) {
+	dependencies := edgesOf(inst)
+	for _, d := range dependencies {
+		if _, known := g.kinds[d.Kind]; !known {
+			return &release.Hold{Reason: v1alpha1.ReasonDependencyInvalid, Lasting: true, Message: fmt.Sprintf(
+				"dependsOn names the kind %s, and can name only %s", d.Kind, strings.Join(slices.Sorted(maps.Keys(g.kinds)), ", "))}, nil
+		}
+	}
+	var failed error
+	if hold := cycleHold(nodeOf(inst), g.edges(ctx, inst, &failed)); hold != nil || failed != nil {
+		return hold, failed
+	}
+	// The cache may be behind a change that was made together with this one, so it can only hold an Instance back.
+	for _, reader := range []client.Reader{g.cache, g.resolver.Hub} {
+		for _, d := range dependencies {
+			object, err := g.get(ctx, reader, inst.Namespace, d)
+			if err != nil {
+				return nil, err
+			}
+			if why := cmp.Or(unreadiness(object), g.lag(ctx, inst, object)); why != "" {
+				return &release.Hold{Reason: v1alpha1.ReasonDependencyNotReady, Message: fmt.Sprintf("waiting for %s, which %s", d, why)}, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+// lag makes a change of a Profile or a Secret that two Instances share reach the dependency first.
+func (g *Gate) lag(ctx context.Context, inst *v1alpha1.Instance, object client.Object) string {
+	dependency, ok := object.(*v1alpha1.Instance)
+	if !ok {
+		return ""
+	}
+	own := inputs.Refs(&inst.Spec)
+	shared := slices.ContainsFunc(inputs.Refs(&dependency.Spec), func(ref inputs.Ref) bool { return slices.Contains(own, ref) })
+	if shared && g.resolver.Behind(ctx, dependency) {
+		return notReady(v1alpha1.ReasonProgressing)
+	}
+	return ""
+}
+
+// BeforeUninstall holds an Instance until the releases that depend on it are gone.
+func (g *Gate) BeforeUninstall(ctx context.Context, inst *v1alpha1.Instance) (*release.Hold, error) {
+	if !hasRelease(inst) {
+		return nil, nil
+	}
+	waiters, err := g.waitersOf(ctx, instanceKind, inst.Namespace, nodeOf(inst))
+	dependents := make([]*v1alpha1.Instance, len(waiters))
+	for i, w := range waiters {
+		dependents[i] = w.(*v1alpha1.Instance)
+	}
+	hold := uninstallHold(nodeOf(inst), dependents, g.edges(ctx, inst, &err))
+	return hold, err
+}
+
+func nodeOf(inst *v1alpha1.Instance) node { return node{Kind: instanceKind, Name: inst.Name} }
+
+// edges reads the graph from the cache, but for inst, which may be newer. It leaves its first error in failed.
+func (g *Gate) edges(ctx context.Context, inst *v1alpha1.Instance, failed *error) func(node) []node {
+	return func(n node) []node {
+		if n == nodeOf(inst) {
+			return edgesOf(inst)
+		}
+		object, err := g.get(ctx, g.cache, inst.Namespace, n)
+		*failed = cmp.Or(*failed, err)
+		return edgesOf(object)
+	}
+}
+
+// get returns nil for an object or a kind that does not exist.
+func (g *Gate) get(ctx context.Context, reader client.Reader, namespace string, n node) (client.Object, error) {
+	k, known := g.kinds[n.Kind]
+	if !known {
+		return nil, nil
+	}
+	if !k.namespaced {
+		namespace = ""
+	}
+	object := k.newObject()
+	switch err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: n.Name}, object); {
+	case apierrors.IsNotFound(err):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("reading %s: %w", n, err)
+	}
+	return object, nil
+}
+
+// waitersOf lists the objects of a kind that wait for a node. They are the cache's own, and must not be changed.
+func (g *Gate) waitersOf(ctx context.Context, kind, namespace string, n node) (waiters []client.Object, err error) {
+	if _, waits := g.kinds[kind].newObject().(waiter); !waits {
+		return nil, nil
+	}
+	list := g.kinds[kind].newList()
+	if err := g.cache.List(ctx, list, client.InNamespace(namespace), client.MatchingFields{edgeIndex: n.String()}, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("looking for what depends on %s: %w", n, err)
+	}
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		waiters = append(waiters, item.(client.Object))
+		return nil
+	})
+	return waiters, err
+}

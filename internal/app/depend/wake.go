@@ -1,0 +1,90 @@
+package depend
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+)
+
+type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+
+// Wakers name the Instances whose hold may have ended or changed.
+func (g *Gate) Wakers() []source.Source {
+	var wakers []source.Source
+	for name, k := range g.kinds {
+		wakers = append(wakers, source.Kind(g.cache, k.newObject(), handler.EventHandler(handler.Funcs{
+			CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) {
+				// A controller that starts looks at every Instance anyway.
+				if !e.IsInInitialList {
+					g.wake(ctx, q, name, e.Object, true)
+				}
+			},
+			UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
+				if rewired := !slices.Equal(edgesOf(e.ObjectOld), edgesOf(e.ObjectNew)); rewired || standingOf(e.ObjectOld) != standingOf(e.ObjectNew) {
+					g.wake(ctx, q, name, e.ObjectOld, rewired)
+				}
+			},
+			DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { g.wake(ctx, q, name, e.Object, true) },
+		})))
+	}
+	return wakers
+}
+
+// A standing is all of an object, besides its edges, that a hold can depend on.
+type standing struct {
+	unreadiness string
+	generation  int64
+	revision    int
+	hasRelease  bool
+}
+
+func standingOf(object client.Object) standing {
+	s := standing{unreadiness: unreadiness(object), generation: object.GetGeneration()}
+	if inst, ok := object.(*v1alpha1.Instance); ok {
+		s.revision, s.hasRelease = inst.Status.Revision, hasRelease(inst)
+	}
+	return s
+}
+
+// wake names the Instances that depend on an object, and those that wait for it to go.
+// Other edges may make or break a cycle, which concerns the dependents of those too.
+func (g *Gate) wake(ctx context.Context, q queue, kind string, object client.Object, rewired bool) {
+	add := func(inst client.Object) { q.Add(ctrl.Request{NamespacedName: client.ObjectKeyFromObject(inst)}) }
+	note := func(err error) {
+		if err != nil && ctx.Err() == nil {
+			ctrl.LoggerFrom(ctx).Error(err, "cannot wake the Instances that wait for an object", "kind", kind, "name", object.GetName())
+		}
+	}
+	reach(node{Kind: kind, Name: object.GetName()}, func(n node) (further []node) {
+		for name := range g.kinds {
+			waiters, err := g.waitersOf(ctx, name, object.GetNamespace(), n)
+			note(err)
+			for _, w := range waiters {
+				if name == instanceKind {
+					add(w)
+				}
+				if rewired && object.GetNamespace() != "" {
+					further = append(further, node{Kind: name, Name: w.GetName()})
+				}
+			}
+		}
+		return further
+	})
+	for _, edge := range edgesOf(object) {
+		if edge.Kind != instanceKind {
+			continue
+		}
+		dependency, err := g.get(ctx, g.cache, object.GetNamespace(), edge)
+		if note(err); dependency != nil && dependency.GetDeletionTimestamp() != nil {
+			add(dependency)
+		}
+	}
+}
