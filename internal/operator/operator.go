@@ -23,6 +23,7 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/kubeconfig"
+	"github.com/davit-io/davit/internal/operator/admission"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/render"
 )
@@ -42,7 +43,7 @@ type Options struct {
 	Renderer *render.Pool
 }
 
-// Run installs the CRDs and runs the controllers until ctx ends.
+// Run installs the admission policy and the CRDs, and runs the controllers until ctx ends.
 func Run(ctx context.Context, hub *rest.Config, options Options) error {
 	hub = kube.Tune(hub)
 	ctx = logr.NewContext(ctx, options.Logger)
@@ -67,6 +68,9 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 	}
 	cluster, err := kube.Connect(hub)
 	if err != nil {
+		return err
+	}
+	if err := admission.Install(ctx, cluster.Clientset); err != nil {
 		return err
 	}
 	if err := crds.Install(ctx, hub); err != nil {

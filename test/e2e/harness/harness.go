@@ -28,6 +28,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/operator/admission"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/render"
 	"github.com/davit-io/davit/internal/sandbox"
@@ -110,6 +111,7 @@ func NewCluster(t testing.TB) *Cluster {
 
 func connectHub(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	t.Helper()
+	check(t, admission.Install(t.Context(), kubernetes.NewForConfigOrDie(s.RESTConfig())))
 	check(t, crds.Install(t.Context(), s.RESTConfig()))
 	return connect(t, s)
 }

@@ -1,0 +1,120 @@
+// Package admission keeps anyone from gaining rights by writing one of davit's objects.
+//
+// The operator never learns who wrote an object, so the API server checks the author, by one
+// ValidatingAdmissionPolicy. It is built from the table in kinds.go, where a new kind takes one row.
+package admission
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/retry"
+)
+
+const (
+	// Name is that of the policy and of its binding.
+	Name = "davit"
+	// Verb, on instances.davit.io at cluster scope, makes an administrator: someone who may use the operator's own rights.
+	Verb = "act-as-operator"
+
+	group        = "davit.io"
+	probeName    = "davit-admission-probe"
+	probePause   = 25 * time.Millisecond
+	probeTimeout = time.Minute
+)
+
+// Install writes the policy and the ClusterRoles where they are not current, and returns once the policy is in force.
+// Call it before the CRDs are installed, so that no object is ever written unchecked.
+func Install(ctx context.Context, hub kubernetes.Interface) error {
+	spec, denial := newPolicy()
+	writes, writing := errgroup.WithContext(ctx)
+	writes.Go(func() error {
+		return ensure(writing, "ValidatingAdmissionPolicy", Name, hub.AdmissionregistrationV1().ValidatingAdmissionPolicies(), spec,
+			func(p *admissionv1.ValidatingAdmissionPolicy) *admissionv1.ValidatingAdmissionPolicySpec {
+				return &p.Spec
+			})
+	})
+	writes.Go(func() error {
+		binding := admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: Name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny}}
+		return ensure(writing, "ValidatingAdmissionPolicyBinding", Name, hub.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings(), binding,
+			func(b *admissionv1.ValidatingAdmissionPolicyBinding) *admissionv1.ValidatingAdmissionPolicyBindingSpec {
+				return &b.Spec
+			})
+	})
+	for name, rules := range newRoles() {
+		writes.Go(func() error {
+			return ensure(writing, "ClusterRole", name, hub.RbacV1().ClusterRoles(), rules, func(r *rbacv1.ClusterRole) *[]rbacv1.PolicyRule { return &r.Rules })
+		})
+	}
+	if err := writes.Wait(); err != nil {
+		return err
+	}
+	return awaitDenial(ctx, hub, denial)
+}
+
+type resource[P any] interface {
+	Get(context.Context, string, metav1.GetOptions) (P, error)
+	Create(context.Context, P, metav1.CreateOptions) (P, error)
+	Update(context.Context, P, metav1.UpdateOptions) (P, error)
+}
+
+// ensure sets one part of an object. It replaces the part, since an apply would keep a selector that someone has added.
+func ensure[T, Part any, P interface {
+	*T
+	metav1.Object
+}](ctx context.Context, kind, name string, objects resource[P], want Part, part func(*T) *Part) error {
+	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+	err := retry.OnError(retry.DefaultRetry, raced, func() error {
+		object, err := objects.Get(ctx, name, metav1.GetOptions{})
+		switch {
+		case apierrors.IsNotFound(err):
+			object = new(T)
+			object.SetName(name)
+			*part(object) = want
+			_, err = objects.Create(ctx, object, metav1.CreateOptions{})
+		case err == nil && !equality.Semantic.DeepEqual(*part(object), want):
+			*part(object) = want
+			_, err = objects.Update(ctx, object, metav1.UpdateOptions{})
+		}
+		return err
+	})
+	switch {
+	case apierrors.IsNotFound(err):
+		return fmt.Errorf("the hub does not serve %s: davit needs Kubernetes 1.30 or later", kind)
+	case err != nil:
+		return fmt.Errorf("installing %s %s: %w", kind, name, err)
+	}
+	return nil
+}
+
+// awaitDenial tries, as a dry run, what the policy denies even to a cluster's administrator. No watch tells when a policy bites.
+func awaitDenial(ctx context.Context, hub kubernetes.Interface, denial string) error {
+	probe := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: probeName}}
+	var answer string
+	err := wait.PollUntilContextTimeout(ctx, probePause, probeTimeout, true, func(context.Context) (bool, error) {
+		answer = "it was admitted"
+		if _, err := hub.RbacV1().ClusterRoles().Create(ctx, probe, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}); err != nil {
+			answer = err.Error()
+		}
+		if strings.Contains(answer, probeLacksVerb) {
+			return false, errors.New(probeLacksVerb)
+		}
+		return strings.Contains(answer, denial), nil
+	})
+	if wait.Interrupted(err) && ctx.Err() == nil {
+		return fmt.Errorf("the ValidatingAdmissionPolicy %s has not denied a probe within %s, so davit does not serve (%s): "+
+			"check that the API server runs the admission plugin ValidatingAdmissionPolicy", Name, probeTimeout, answer)
+	}
+	return err
+}
