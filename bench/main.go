@@ -17,7 +17,8 @@ import (
 type setup func(flags *flag.FlagSet, davit *string) func(context.Context) error
 
 var benchmarks = map[string]setup{
-	"install": installBenchmark,
+	"blackhole": blackHoleBenchmark,
+	"install":   installBenchmark,
 }
 
 func main() {

@@ -1,5 +1,63 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func clusterCommands(*globals) []*cobra.Command { return nil }
+	"github.com/davit-io/davit/internal/cli/view"
+	"github.com/davit-io/davit/internal/client"
+)
+
+func clusterCommands(g *globals) []*cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "cluster",
+		Aliases: []string{"clusters"},
+		Short:   "Add, list and remove the clusters that releases can be on",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newClusterAddCommand(g), newClusterListCommand(g), newClusterRemoveCommand(g))
+	return []*cobra.Command{cmd}
+}
+
+func newClusterListCommand(g *globals) *cobra.Command {
+	var (
+		output   format
+		selector string
+		short    bool
+	)
+	cmd := &cobra.Command{
+		Use:               "list",
+		Aliases:           []string{"ls"},
+		Short:             "List clusters, with their health",
+		Long:              "List the Clusters, as the operator last found them. The hub is no Cluster.",
+		Args:              takes(0, 0),
+		ValidArgsFunction: positions(),
+		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
+			clusters, err := h.ListClusters(cmd.Context(), selector)
+			if err != nil {
+				return err
+			}
+			summaries := make([]client.ClusterSummary, len(clusters))
+			for i := range clusters {
+				summaries[i] = client.SummarizeCluster(&clusters[i])
+			}
+			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
+			return output.write(cmd.OutOrStdout(), summaries, func() {
+				switch {
+				case short:
+					for _, s := range summaries {
+						view.Say(cmd.OutOrStdout(), "%s", s.Name)
+					}
+				case len(summaries) > 0:
+					view.Clusters(cmd.OutOrStdout(), summaries)
+				default:
+					view.Say(cmd.ErrOrStderr(), "No Clusters found.")
+				}
+			})
+		}),
+	}
+	output.addFlag(cmd)
+	cmd.Flags().StringVarP(&selector, "selector", "l", "", "list only Clusters whose labels match a `selector`")
+	cmd.Flags().BoolVarP(&short, "short", "q", false, "print only the names")
+	return cmd
+}

@@ -1,0 +1,91 @@
+package cut
+
+import (
+	"context"
+	"net"
+	"sync"
+	"sync/atomic"
+)
+
+// A Line relays TCP on loopback, and can become a black hole. It is safe for concurrent use.
+type Line struct {
+	// Address is its host and port.
+	Address string
+	// Close breaks all connections and frees the port.
+	Close func()
+
+	lost       atomic.Bool
+	open, dead atomic.Int64
+}
+
+// StartLine relays to the host and port upstream.
+func StartLine(upstream string) (*Line, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	var running sync.WaitGroup
+	l := &Line{Address: listener.Addr().String(), Close: func() {
+		cancel()
+		_ = listener.Close() // it fails only the second time
+		running.Wait()
+	}}
+	running.Go(func() {
+		for {
+			near, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			running.Go(func() { l.relay(ctx, near, upstream) })
+		}
+	})
+	return l, nil
+}
+
+// BlackHole makes the line swallow all that it is sent, and refuse nothing, or ends that.
+// A connection that has lost data stays silent for good, as one does behind a router that has forgotten it.
+func (l *Line) BlackHole(on bool) { l.lost.Store(on) }
+
+// Connections counts the connections that are open.
+func (l *Line) Connections() int { return int(l.open.Load()) }
+
+// Silenced counts the connections that have ever lost data.
+func (l *Line) Silenced() int { return int(l.dead.Load()) }
+
+func (l *Line) relay(ctx context.Context, near net.Conn, upstream string) {
+	l.open.Add(1)
+	defer l.open.Add(-1)
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	context.AfterFunc(ctx, func() { _ = near.Close() })
+	far, err := new(net.Dialer).DialContext(ctx, "tcp", upstream)
+	if err != nil {
+		return
+	}
+	context.AfterFunc(ctx, func() { _ = far.Close() })
+
+	var silent atomic.Bool
+	pump := func(from, to net.Conn) {
+		buffer := make([]byte, 32<<10)
+		for {
+			n, err := from.Read(buffer)
+			if l.lost.Load() && !silent.Swap(true) {
+				l.dead.Add(1)
+			}
+			if err == nil && !silent.Load() {
+				_, err = to.Write(buffer[:n])
+			}
+			if err != nil {
+				return
+			}
+		}
+	}
+	go func() {
+		if pump(far, near); !silent.Load() {
+			end()
+		}
+	}()
+	pump(near, far)
+}
