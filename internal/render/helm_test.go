@@ -137,7 +137,7 @@ func TestSplitEqualsHelms(t *testing.T) {
 	chart := files{}
 	for seed := range 2000 {
 		output := outputs.Example(seed)
-		if _, _, failure := assemble(map[string]string{"t": output}, true, Request{}, &warnings{}); failure == nil {
+		if _, _, failure := assemble(textOf(map[string]string{"t": output}), Request{}, &warnings{}); failure == nil {
 			chart["templates/"+strconv.Itoa(seed)] = output
 		}
 	}
@@ -159,7 +159,7 @@ func TestOrderAndHooksEqualSortManifests(t *testing.T) {
 	for seed := range 500 {
 		rendered := outputs.Example(seed)
 		wantHooks, objects, err := releaseutil.SortManifests(rendered, nil, releaseutil.InstallOrder)
-		got, gotHooks, failure := assemble(rendered, true, Request{}, &warnings{})
+		got, gotHooks, failure := assemble(textOf(rendered), Request{}, &warnings{})
 		if (err != nil) != (failure != nil) {
 			t.Fatalf("%q: Helm says %v, davit %v", rendered, err, failure)
 		}
@@ -186,3 +186,5 @@ func TestOfflineVersionFollowsClientGo(t *testing.T) {
 		t.Errorf("offlineKubeVersion is %s, but go.mod has %q", offlineKubeVersion, m)
 	}
 }
+
+func textOf(files map[string]string) output { return output{files: files} }

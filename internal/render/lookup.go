@@ -18,6 +18,8 @@ type lookups struct {
 	unserved  []string
 	answers   map[question][]byte
 	exhausted bool
+	// failed is the error that has ended the render.
+	failed error
 }
 
 func newLookups(ask askFunc, caps Capabilities, crds []CRD) *lookups {
@@ -40,9 +42,8 @@ func (l *lookups) lookup(apiVersion, kind, namespace, name string) (map[string]a
 		if l.exhausted = len(l.answers) >= MaxLookups; l.exhausted {
 			return nil, errors.New("too many lookups")
 		}
-		var err error
-		if answer, err = l.ask(q); err != nil {
-			return nil, err
+		if answer, l.failed = l.ask(q); l.failed != nil {
+			return nil, l.failed
 		}
 		l.answers[q] = answer
 	}

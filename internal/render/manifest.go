@@ -28,18 +28,14 @@ type document struct {
 // assemble gives the manifest and the hooks, in the order of Helm's SortManifests.
 // That function splits with a regular expression and parses one document after
 // another, which is most of the time of a chart with CRDs among its templates.
-func assemble(files map[string]string, templated bool, req Request, warn *warnings) (string, []*releasev1.Hook, *Error) {
-	split := splitPlain
-	if templated {
-		split = splitOutput
-	}
+func assemble(out output, req Request, warn *warnings) (string, []*releasev1.Hook, *Error) {
 	var docs []*document
-	for _, source := range slices.Sorted(maps.Keys(files)) {
-		docs = append(docs, split(source, files[source])...)
+	for _, source := range slices.Sorted(maps.Keys(out.files)) {
+		docs = append(docs, out.split(source)...)
 	}
 	parseHeads(docs)
 	if i := slices.IndexFunc(docs, func(d *document) bool { return d.invalid }); i >= 0 {
-		return "", nil, docs[i].failure(templated)
+		return "", nil, docs[i].failure(!out.plain[docs[i].source])
 	}
 	docs, failure := postRender(docs, req, warn)
 	if failure != nil {

@@ -35,6 +35,8 @@ type Request struct {
 	Values       values.Stack
 	Release      Release
 	Capabilities Capabilities
+	// ProfileGroups is how many of the first groups of Values are a Profile's.
+	ProfileGroups int
 	// PostRender is the stored form of an Instance's postRender, or nil.
 	PostRender []byte
 	// Configs is the stored form of an Instance's Configs, or nil.
