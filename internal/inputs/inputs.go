@@ -40,6 +40,8 @@ type Resolver struct {
 	// Sources, if set, has the metadata of Secrets and ConfigMaps from a watch.
 	Sources client.Reader
 	Store   *content.Store
+	// Drafts are for a preview.
+	Drafts ConfigDrafts
 
 	// readings holds a reading by its readingKey, for what is watched.
 	readings sync.Map
@@ -107,14 +109,18 @@ func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin b
 	return resolved, r.resolveConfigs(ctx, inst, &resolved)
 }
 
-func (r *Resolver) bundle(ctx context.Context, inst *v1alpha1.Instance) (*v1alpha1.PinnedChart, error) {
-	reader := r.Cache
-	if reader == nil {
-		reader = r.Hub
+// reader reads davit's own kinds.
+func (r *Resolver) reader() client.Reader {
+	if r.Cache == nil {
+		return r.Hub
 	}
+	return r.Cache
+}
+
+func (r *Resolver) bundle(ctx context.Context, inst *v1alpha1.Instance) (*v1alpha1.PinnedChart, error) {
 	name := inst.Spec.Bundle
 	var bundle v1alpha1.Bundle
-	err := reader.Get(ctx, client.ObjectKey{Namespace: inst.Namespace, Name: name}, &bundle)
+	err := r.reader().Get(ctx, client.ObjectKey{Namespace: inst.Namespace, Name: name}, &bundle)
 	if apierrors.IsNotFound(err) {
 		// The Instance has its own hold on the content, so a deleted Bundle harms no release.
 		if pinned := inst.Status.Source; pinned != nil && pinned.Bundle == name {
@@ -163,7 +169,10 @@ type Loaded struct {
 
 // Request is a render's request, without what depends on the release and the cluster.
 func (l Loaded) Request() render.Request {
-	return render.Request{Chart: l.Chart.Data, ChartDigest: string(l.Chart.Digest), Values: l.Values, PostRender: l.PostRender, Configs: l.Configs}
+	return render.Request{
+		Chart: l.Chart.Data, ChartDigest: string(l.Chart.Digest), Values: l.Values, ProfileGroups: l.ProfileGroups,
+		PostRender: l.PostRender, Configs: l.Configs,
+	}
 }
 
 // Load reads a snapshot's content from staged, which is not stored yet, or else from the hub.

@@ -1,4 +1,4 @@
-// Package bundle is the controller of Bundles: it pins each one's chart and keeps a copy on the hub.
+// Package bundle is the controller of Bundles and ConfigTemplates: it pins each one's chart and keeps a copy on the hub.
 package bundle
 
 import (
@@ -58,14 +58,18 @@ func setup(mgr ctrl.Manager, store *content.Store, credentialsRetry time.Duratio
 	}
 	r := &reconciler{client: mgr.GetClient(), server: mgr.GetAPIReader(), store: store, credentialsRetry: credentialsRetry}
 	return ctrl.NewControllerManagedBy(mgr).Named("bundle").
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](minBackoff, maxBackoff),
-		}).
+		WithOptions(options()).
 		For(&v1alpha1.Bundle{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Watches(content.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(r.usersOf),
 			builder.WithPredicates(predicate.ResourceVersionChangedPredicate{})).
 		Complete(r)
+}
+
+func options() controller.Options {
+	return controller.Options{
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](minBackoff, maxBackoff),
+	}
 }
 
 func (r *reconciler) usersOf(ctx context.Context, secret client.Object) []ctrl.Request {
@@ -91,6 +95,13 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err := r.server.Get(ctx, request.NamespacedName, bundle); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
+	return r.pin(ctx, bundle, func(before *v1alpha1.Bundle) error {
+		return r.client.Status().Patch(ctx, bundle, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	})
+}
+
+// pin resolves a Bundle's chart, and has store write the status if that has changed.
+func (r *reconciler) pin(ctx context.Context, bundle *v1alpha1.Bundle, store func(before *v1alpha1.Bundle) error) (ctrl.Result, error) {
 	if bundle.DeletionTimestamp != nil || awaitsNewSpec(bundle) {
 		return ctrl.Result{}, nil
 	}
@@ -101,7 +112,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	report(bundle, failure)
 	if !equality.Semantic.DeepEqual(before.Status, bundle.Status) {
-		err := r.client.Status().Patch(ctx, bundle, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+		err := store(before)
 		if apierrors.IsConflict(err) {
 			return ctrl.Result{RequeueAfter: minBackoff}, nil
 		}

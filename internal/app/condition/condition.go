@@ -18,6 +18,9 @@ const MaxMessage = 2 << 10
 
 const ellipsis = "…"
 
+// A State is Ready, Reconciling or Stalled.
+type State func(conditions *[]metav1.Condition, generation int64, reason, message string)
+
 // Ready says that the generation is in force.
 func Ready(conditions *[]metav1.Condition, generation int64, reason, message string) {
 	enter(conditions, generation, v1alpha1.ConditionReady, reason, message)

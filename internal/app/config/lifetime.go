@@ -1,0 +1,75 @@
+package config
+
+import (
+	"context"
+	"fmt"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
+)
+
+const configCRD = "configs.davit.io"
+
+// tend gives new Configs their finalizer, lets those go that have no Instance to be undone on, and returns the others. inst may be nil.
+func (r *reconciler) tend(ctx context.Context, all []*v1alpha1.Config, inst *v1alpha1.Instance) ([]*v1alpha1.Config, error) {
+	var kept []*v1alpha1.Config
+	for _, c := range all {
+		deleted, held := c.DeletionTimestamp != nil, controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer)
+		var err error
+		switch uid := c.Status.InstanceUID; {
+		case deleted && !held:
+		case deleted && (inst == nil || inst.DeletionTimestamp != nil || uid != "" && uid != inst.UID):
+			err = r.setFinalizer(ctx, c, controllerutil.RemoveFinalizer)
+		case uid != "" && (inst == nil || uid != inst.UID):
+			err = r.deleteWithInstance(ctx, c)
+		case !held:
+			err, kept = r.setFinalizer(ctx, c, controllerutil.AddFinalizer), append(kept, c)
+		default:
+			kept = append(kept, c)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
+}
+
+// deleteWithInstance deletes a Config whose Instance is gone, so that no later one of that name gets it.
+func (r *reconciler) deleteWithInstance(ctx context.Context, c *v1alpha1.Config) error {
+	inst, err := find(ctx, r.server, instanceOf(c))
+	if err != nil || inst != nil && inst.UID == c.Status.InstanceUID {
+		return err
+	}
+	if err := r.client.Delete(ctx, c, client.Preconditions{UID: &c.UID}); err != nil {
+		return fmt.Errorf("deleting Config %s: %w", c.Name, err)
+	}
+	return nil
+}
+
+func (r *reconciler) setFinalizer(ctx context.Context, c *v1alpha1.Config, change func(client.Object, string) bool) error {
+	before := c.DeepCopy()
+	change(c, v1alpha1.ConfigFinalizer)
+	if err := r.client.Patch(ctx, c, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
+		return fmt.Errorf("changing the finalizer of Config %s: %w", c.Name, err)
+	}
+	return nil
+}
+
+// checkDeletionIsMeant holds a Config that goes only because its namespace or its CRD does. Its Instance may
+// be orphaned next, and its release must then be left as it is.
+func (r *reconciler) checkDeletionIsMeant(ctx context.Context, c *v1alpha1.Config) error {
+	for _, holder := range []kube.Address{kube.Namespaces.Address("", "", c.Namespace), kube.CRDs.Address("", "", configCRD)} {
+		live, err := r.hub.GetMetadata(ctx, holder)
+		if err != nil {
+			return err
+		}
+		if live == nil || live.DeletionTimestamp != nil {
+			return &inputs.ConfigHeldError{Message: fmt.Sprintf("%s is being deleted, so this stays in force and goes with Instance %s", holder.ObjectRef, c.Spec.Instance)}
+		}
+	}
+	return nil
+}
