@@ -1,5 +1,11 @@
 package operator
 
-import "context"
+import (
+	"context"
 
-func (w *wiring) addRollouts(context.Context) error { return nil }
+	"github.com/davit-io/davit/internal/app/rollout"
+)
+
+func (w *wiring) addRollouts(ctx context.Context) error {
+	return rollout.Setup(ctx, w.mgr, w.engine, w.sources)
+}

@@ -54,12 +54,12 @@ func Set(conditions *[]metav1.Condition, generation int64, conditionType string,
 		value = metav1.ConditionTrue
 	}
 	meta.SetStatusCondition(conditions, metav1.Condition{
-		Type: conditionType, Status: value, ObservedGeneration: generation, Reason: reason, Message: cut(message),
+		Type: conditionType, Status: value, ObservedGeneration: generation, Reason: reason, Message: Cut(message),
 	})
 }
 
-// cut gives valid UTF-8, which comes back from the server unchanged and so causes no further write.
-func cut(message string) string {
+// Cut shortens a message. It gives valid UTF-8, which comes back from the server unchanged and so causes no further write.
+func Cut(message string) string {
 	message = strings.ToValidUTF8(message, "\uFFFD")
 	if len(message) <= MaxMessage {
 		return message

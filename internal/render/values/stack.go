@@ -98,8 +98,11 @@ type storedLayer struct {
 
 // Encode returns the stack for storage. Each call adds a fresh random salt, so
 // that a digest of the result cannot be used to test guesses at a password.
-func (s Stack) Encode() []byte {
-	stored := storedStack{Version: encodingVersion, Salt: rand.Text(), Defaults: []byte(s.Defaults)}
+func (s Stack) Encode() []byte { return s.EncodeWithSalt(rand.Text()) }
+
+// EncodeWithSalt is Encode for a caller that needs the same result each time. The salt must be secret.
+func (s Stack) EncodeWithSalt(salt string) []byte {
+	stored := storedStack{Version: encodingVersion, Salt: salt, Defaults: []byte(s.Defaults)}
 	for _, group := range s.Groups {
 		var layers []storedLayer
 		for _, l := range group {
