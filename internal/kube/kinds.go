@@ -36,6 +36,13 @@ func HoldsData(ref v1alpha1.ObjectRef) bool {
 	return Claims.Has(ref) || Volumes.Has(ref) || Namespaces.Has(ref) || CRDs.Has(ref)
 }
 
+// MakesClaims reports whether an object is a StatefulSet with claims for its pods.
+func MakesClaims(obj *unstructured.Unstructured) bool {
+	field, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "spec", "volumeClaimTemplates")
+	templates, _ := field.([]any)
+	return len(templates) > 0 && obj.GroupVersionKind().GroupKind() == StatefulSets.GroupKind
+}
+
 // OwnsClaims reports whether an object is a StatefulSet whose claims are deleted with it.
 func OwnsClaims(obj *unstructured.Unstructured) bool {
 	policy, _, _ := unstructured.NestedString(obj.Object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")

@@ -17,7 +17,7 @@ import (
 	"github.com/davit-io/davit/internal/release/record"
 )
 
-func (r *run) adopting() bool { return r.inst.Spec.Adopt && r.status.FirstDeployed == nil }
+func (r *run) adopting() bool { return r.inst.Spec.Adopt && r.status.FirstDeployed == nil && len(r.status.Former) == 0 }
 
 // adopt takes over a Helm release by writing it into the status. Nothing on the cluster changes, so no pod restarts.
 // With a chart and no release, it leaves the Instance to be installed.
@@ -67,7 +67,7 @@ func (r *run) adopt(ctx context.Context, t target) error {
 func (r *run) adopted(ctx context.Context, t target, rec *record.Record) (v1alpha1.Revision, error) {
 	revision := v1alpha1.Revision{
 		Number: rec.Version, Operation: r.newID(rec.Version), Action: v1alpha1.ActionAdopt, Result: v1alpha1.ResultSucceeded,
-		Time: r.now(), Chart: rec.ChartName(), RecordDigest: rec.Digest(),
+		Time: r.now(), Chart: rec.ChartName(), RecordDigest: rec.Digest(), Basis: adoptedBasis(rec),
 	}
 	switch chartless := t.Inputs.Chart == "" && t.RollbackTo == 0; {
 	case rec.Namespace != "" && rec.Namespace != r.owner.Release.Namespace:
@@ -90,6 +90,10 @@ func (r *run) adopted(ctx context.Context, t target, rec *record.Record) (v1alph
 	return revision, nil
 }
 
+func adoptedBasis(rec *record.Record) v1alpha1.Basis {
+	return v1alpha1.Basis{Revision: rec.Version, Install: rec.Version == 1}
+}
+
 // checkValues fails unless the values of an Instance with no chart are the release's own.
 func (r *run) checkValues(ctx context.Context, rec *record.Record, inputs v1alpha1.Snapshot) error {
 	loaded, err := r.load(ctx, inputs)
@@ -109,11 +113,7 @@ func (r *run) checkValues(ctx context.Context, rec *record.Record, inputs v1alph
 // cameFrom reports whether a record was rendered from these inputs. Random values make renderings
 // differ, so equal templates count too. Neither a record of davit's nor one of Helm's has the subcharts.
 func (r *run) cameFrom(ctx context.Context, rec *record.Record, inputs v1alpha1.Snapshot) (bool, error) {
-	op := &v1alpha1.Operation{Action: v1alpha1.ActionUpgrade, Revision: rec.Version, Inputs: inputs}
-	if rec.Version == 1 {
-		op.Action = v1alpha1.ActionInstall
-	}
-	result, err := r.render(ctx, op, false)
+	result, err := r.render(ctx, inputs, adoptedBasis(rec), renderOptions{})
 	if err != nil || rec.Chart == nil || rec.Chart.Metadata == nil {
 		return false, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -46,6 +45,9 @@ func (r *run) applyAll(ctx context.Context, op *v1alpha1.Operation) error {
 		return err
 	}
 	done, err := r.write(op, objects, func(obj manifest.Object) error {
+		if found := live[obj.ObjectRef]; found != nil && r.passes(found) {
+			return apply.ShareBinding(ctx, r.Cluster, obj, found)
+		}
 		return writers(obj.ObjectRef).Apply(ctx, obj, live[obj.ObjectRef])
 	})
 	if err != nil || !done {
@@ -57,25 +59,44 @@ func (r *run) applyAll(ctx context.Context, op *v1alpha1.Operation) error {
 	return err
 }
 
-func (r *run) objectsToApply(ctx context.Context, op *v1alpha1.Operation) (objects []manifest.Object, err error) {
+func (r *run) objectsToApply(ctx context.Context, op *v1alpha1.Operation) ([]manifest.Object, error) {
 	if r.plan != nil {
 		return r.plan.objects, nil
 	}
-	rec, err := r.trustedRecord(ctx, op.Revision)
+	docs, err := r.trustedDocuments(ctx, op.Revision)
 	if err != nil {
 		return nil, err
 	}
-	r.learnSecrets([]*record.Record{rec})
-	docs, err := r.parse(rec)
-	if err != nil {
-		return nil, manifestFailure(err)
-	}
+	var objects []manifest.Object
 	err = r.Cluster.WithAPI(ctx, func(api *kube.API) (err error) {
 		binder := manifest.Binder{API: api, Namespace: r.owner.Release.Namespace, AnyVersion: op.Action == v1alpha1.ActionRollback}
 		objects, _, err = binder.Bind(docs)
 		return err
 	})
 	return objects, err
+}
+
+// deployedObjects gives the objects of the deployed revision, but for those whose kind is gone.
+func (r *run) deployedObjects(ctx context.Context) ([]manifest.Object, error) {
+	docs, err := r.trustedDocuments(ctx, r.status.Revision)
+	if err != nil {
+		return nil, err
+	}
+	api, err := r.Cluster.API(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return bindKnown(api, r.owner.Release.Namespace, docs)
+}
+
+func (r *run) trustedDocuments(ctx context.Context, revision int) ([]manifest.Document, error) {
+	rec, err := r.trustedRecord(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	r.learnSecrets([]*record.Record{rec})
+	docs, err := r.parse(rec)
+	return docs, manifestFailure(err)
 }
 
 // liveToApply gives the objects as they were before the journal was last known to be ours.
@@ -102,6 +123,9 @@ func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []man
 	usual := r.applier()
 	usual.KeepIrreversible = op.Action == v1alpha1.ActionRollback
 	usual.WithholdTTL = op.Phase == v1alpha1.PhaseApplying
+	if r.journal != nil {
+		usual.Wrote = r.vigilOf(op.ID).Wrote
+	}
 	if last := lastRevision(r.status); last.Number != 0 && last.Result != v1alpha1.ResultSucceeded {
 		usual.Fence = op.ID
 	}
@@ -114,40 +138,6 @@ func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []man
 		}
 		return usual
 	}, err
-}
-
-// restoreTTLs gives the Jobs of an operation that is over the time to live that was withheld from them.
-func (r *run) restoreTTLs(ctx context.Context, op *v1alpha1.Operation) error {
-	if !slices.ContainsFunc(r.status.Inventory, func(entry v1alpha1.InventoryEntry) bool { return kube.Jobs.Has(entry.ObjectRef) }) {
-		return nil
-	}
-	rec, err := r.readRecord(ctx, op.Revision)
-	if unreadable(err) || err == nil && rec.Digest() != op.RecordDigest {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	docs, _ := r.parse(rec) // it was parsed before it was stored
-	binder := manifest.Binder{API: (&kube.API{}).With(kube.Jobs), Namespace: r.owner.Release.Namespace}
-	return kube.Each(docs, func(_ int, doc manifest.Document) error {
-		obj, err := binder.One(doc)
-		if err != nil || !apply.HasTTL(obj.ObjectRef, obj.Content) {
-			return nil //nolint:nilerr // it is no Job
-		}
-		live, err := r.Cluster.Get(ctx, obj.Address)
-		if err != nil || live == nil || !r.owner.Owns(live) || !apply.AwaitsTTL(live) {
-			return err
-		}
-		if err := r.Confirm(ctx); err != nil {
-			return err
-		}
-		// A refusal is no reason to keep the operation from ending.
-		if _, err := apply.Update(ctx, r.Cluster, obj.Address, r.applier().Desired(obj, live), live); !kube.IsRefusal(err) {
-			return err
-		}
-		return nil
-	})
 }
 
 // write sends objects tier by tier, and reports whether the cluster has taken them all.

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content/remote"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 // begin starts the operation that is due, if there is one.
@@ -17,16 +19,21 @@ func (r *run) begin(ctx context.Context) error {
 		return r.beginUninstall(ctx)
 	}
 	g := r.resolve(ctx)
-	r.progress.Outdated, r.progress.Settled = false, g.err == nil && g.settled(r.status)
+	t, moving := g.aim(r.inst), g.place != r.inst.Place()
+	r.progress.Outdated, r.progress.Settled = false, g.err == nil && !moving && t.settled(r.status)
 	if err := r.observe(ctx); err != nil || r.inst.Spec.Suspend {
 		return err
 	}
 	err := g.err
-	if err == nil {
-		err = r.pursue(ctx, g.target)
+	switch {
+	case err != nil:
+	case moving:
+		t, err = g.target, r.beginMove(ctx, g)
+	default:
+		err = r.pursue(ctx, t)
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
-		r.refuse(g.target, failure.Cause)
+		r.refuse(t, failure.Cause)
 	} else if err != nil || r.status.Operation != nil {
 		return err
 	}
@@ -43,7 +50,7 @@ func (r *run) begin(ctx context.Context) error {
 
 // pursue starts what the target calls for. A *Failure is a refusal: nothing has been changed.
 func (r *run) pursue(ctx context.Context, t target) error {
-	if failure := r.status.Failure; failure != nil && failure.Reason == v1alpha1.ReasonSourceDenied {
+	if failure := r.status.Failure; failure != nil && (failure.Reason == v1alpha1.ReasonSourceDenied || failure.Action == v1alpha1.ActionMove) {
 		r.status.Failure = nil
 	}
 	if t.failed(r.inst) {
@@ -55,20 +62,31 @@ func (r *run) pursue(ctx context.Context, t target) error {
 		}
 		r.progress.Settled = t.settled(r.status)
 	}
-	if t.due(r.inst) {
-		return r.beginDeploy(ctx, t, false)
+	if !t.due(r.inst) {
+		r.status.Failure, r.status.Handled.Retry = nil, r.inst.Spec.Requests.Retry
+		return nil
 	}
-	r.status.Failure, r.status.Handled.Retry = nil, r.inst.Spec.Requests.Retry
-	return nil
+	// A way back, or a change of Configs, brings no new dependency.
+	if t.RollbackTo == 0 && !t.configures(r.status) {
+		if held, err := r.held(ctx); held {
+			return err
+		}
+	}
+	return r.beginDeploy(ctx, t, false)
+}
+
+// held reports whether a new revision has to wait for other objects.
+func (r *run) held(ctx context.Context) (held bool, err error) {
+	if r.Gate != nil {
+		r.progress.Hold, err = r.Gate.BeforeDeploy(ctx, r.inst)
+	}
+	return err != nil || r.progress.Hold != nil, err
 }
 
 // beginDeploy renders and checks a revision, and writes down the intent to make it.
 func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
-	p, err := r.makePlan(ctx, t, automatic)
+	p, err := r.checkedPlan(ctx, t, automatic)
 	if err != nil {
-		return err
-	}
-	if err := r.check(ctx, p); err != nil {
 		return err
 	}
 	if err := r.put(ctx, r.staged); err != nil {
@@ -76,6 +94,7 @@ func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
 	}
 	r.plan, r.progress.Settled = p, false
 	r.status.Operation, r.status.Inventory, r.status.Divergence = p.op, p.inventory, nil
+	r.status.Unhealthy, r.status.Drift, r.progress.Hold = nil, nil, nil
 	r.status.FirstDeployed = new(metav1.NewMicroTime(p.record.Info.FirstDeployed))
 	if !automatic {
 		p.op.Retried = retryRequested(r.inst)
@@ -85,6 +104,17 @@ func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
 		return err
 	}
 	return r.put(ctx, r.staged)
+}
+
+func (r *run) checkedPlan(ctx context.Context, t target, automatic bool) (*plan, error) {
+	p, err := r.makePlan(ctx, t, automatic)
+	if err == nil {
+		err = r.check(ctx, p)
+	}
+	if apierrors.IsForbidden(err) && kube.IsRefusal(err) {
+		err = fail(v1alpha1.ReasonAccessDenied, err.Error())
+	}
+	return p, err
 }
 
 func (r *run) beginRecovery(ctx context.Context, failure *v1alpha1.Failure) error {
@@ -107,6 +137,9 @@ func (r *run) refuse(t target, cause v1alpha1.Cause) {
 	failure := &v1alpha1.Failure{
 		Cause: cause, Generation: r.inst.Generation, Action: t.action(r.inst), Refused: true,
 		Inputs: t.Inputs, RollbackTo: t.RollbackTo,
+	}
+	if r.goal != nil && r.goal.err == nil && r.goal.place != r.inst.Place() {
+		failure.Action = v1alpha1.ActionMove
 	}
 	if before := r.status.Failure; before != nil {
 		// A rollback that is owed stays owed.

@@ -24,7 +24,7 @@ func (r *run) check(ctx context.Context, p *plan) error {
 	}
 	var strangers []error
 	for _, obj := range p.objects {
-		if err := r.checkOwner(obj.ObjectRef, p.live); err != nil {
+		if err := r.checkOwner(obj.ObjectRef, p); err != nil {
 			strangers = append(strangers, err)
 		}
 	}
@@ -140,9 +140,10 @@ func (r *run) readLive(ctx context.Context, objects []manifest.Object) (apply.Li
 }
 
 // checkOwner fails for an object that exists and is not this release's to write.
-func (r *run) checkOwner(ref v1alpha1.ObjectRef, all apply.Live) error {
-	live := all[ref]
-	if live == nil || r.owner.Owns(live) || r.inst.Spec.TakeOwnership {
+func (r *run) checkOwner(ref v1alpha1.ObjectRef, p *plan) error {
+	live := p.live[ref]
+	// A Config touches only its own Instance, whatever that was once allowed to take.
+	if live == nil || r.owner.Owns(live) || r.passes(live) || r.inst.Spec.TakeOwnership && p.op.Action != v1alpha1.ActionConfigure {
 		return nil
 	}
 	owner := apply.ReleaseOf(live)

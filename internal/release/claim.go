@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,6 +47,10 @@ func (r *run) claim(ctx context.Context, history record.History) error {
 	if !history.Installed() {
 		return nil
 	}
+	if r.status.FirstDeployed == nil && len(r.status.Former) > 0 {
+		// It may be the very release that is to be uninstalled, if two Clusters name one server.
+		return fail(v1alpha1.ReasonReleaseExists, fmt.Sprintf("there is a Helm release %s already, and a move replaces none", r.inst.Place()))
+	}
 	ours, err := r.ours(ctx, history)
 	if err != nil {
 		return err
@@ -82,11 +87,19 @@ func (r *run) checkRivals(ctx context.Context) error {
 
 // isRival reports whether another Instance has the release, or is before this one in adopting it.
 func isRival(inst, other *v1alpha1.Instance) bool {
-	if other.UID == inst.UID || StorageOf(other) != StorageOf(inst) && OwnerOf(other).Release != OwnerOf(inst).Release {
+	if other.UID == inst.UID {
 		return false
+	}
+	if !collide(inst.Place(), other.Place()) {
+		return slices.ContainsFunc(other.Status.Former, func(former v1alpha1.FormerRelease) bool { return collide(inst.Place(), former.Place) })
 	}
 	order := cmp.Or(other.CreationTimestamp.Compare(inst.CreationTimestamp.Time), cmp.Compare(other.UID, inst.UID))
 	return other.Status.FirstDeployed != nil || other.Spec.Adopt && other.Status.Failure == nil && (order < 0 || inst.UID == "")
+}
+
+// collide reports whether releases at two places would share their objects or their records.
+func collide(a, b v1alpha1.Place) bool {
+	return a.Cluster == b.Cluster && a.ReleaseName == b.ReleaseName && (a.Namespace == b.Namespace || a.StorageNamespace == b.StorageNamespace)
 }
 
 func (r *run) checkFlux(ctx context.Context) error {
@@ -102,6 +115,13 @@ func (r *run) checkFlux(ctx context.Context) error {
 		return err
 	}
 	list, err := r.Cluster.Dynamic.Resource(kind.Resource()).List(ctx, metav1.ListOptions{})
+	if kube.IsRefusal(err) {
+		// Someone whose rights end at a namespace can look only there.
+		list, err = r.Cluster.Dynamic.Resource(kind.Resource()).Namespace(r.store.Namespace).List(ctx, metav1.ListOptions{})
+	}
+	if kube.IsRefusal(err) {
+		return nil
+	}
 	if err != nil {
 		return fmt.Errorf("looking for a Flux HelmRelease of the release: %w", err)
 	}

@@ -160,7 +160,7 @@ func (r *run) pendingCRDs(ctx context.Context, op *v1alpha1.Operation) ([]render
 	if op.Action == v1alpha1.ActionRollback || r.inst.Spec.CRDs == v1alpha1.CRDsSkip {
 		return nil, nil, nil
 	}
-	result, err := r.render(ctx, op, true)
+	result, err := r.render(ctx, op.Inputs, op.Basis, renderOptions{onlyCRDs: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -50,6 +50,17 @@ func findRevision(status *v1alpha1.InstanceStatus, number int) (v1alpha1.Revisio
 	return status.History[i], true
 }
 
+// deployedRevision is zero if there is none.
+func deployedRevision(status *v1alpha1.InstanceStatus) v1alpha1.Revision {
+	revision, _ := findRevision(status, status.Revision)
+	return revision
+}
+
+// holdsPin reports whether a revision is what a pin asks for, be it with later Configs.
+func holdsPin(revision v1alpha1.Revision, pin int) bool {
+	return pin == revision.RollbackTo || pin == revision.Number || pin == revision.Basis.Pin
+}
+
 // settled reports whether davit's last operation deployed the target.
 func (t target) settled(status *v1alpha1.InstanceStatus) bool {
 	last := lastRevision(status)
@@ -57,7 +68,7 @@ func (t target) settled(status *v1alpha1.InstanceStatus) bool {
 		return false
 	}
 	if t.RollbackTo != 0 {
-		return t.RollbackTo == last.RollbackTo || t.RollbackTo == last.Number
+		return holdsPin(last, t.RollbackTo)
 	}
 	return t.Inputs == last.Inputs
 }
@@ -115,6 +126,8 @@ func (t target) action(inst *v1alpha1.Instance) v1alpha1.Action {
 	switch {
 	case t.RollbackTo != 0:
 		return v1alpha1.ActionRollback
+	case t.configures(&inst.Status):
+		return v1alpha1.ActionConfigure
 	case inst.Status.Revision != 0:
 		return v1alpha1.ActionUpgrade
 	case inst.Spec.Adopt:
@@ -173,8 +186,13 @@ func migrated(op *v1alpha1.Operation) bool {
 // It returns the revision to roll back to, or zero, and what to tell the user.
 func recovery(inst *v1alpha1.Instance, op *v1alpha1.Operation, deployed int) (int, string) {
 	retry := retryAdvice(inst)
-	if op.Action == v1alpha1.ActionInstall {
+	switch formers := inst.Status.Former; {
+	case op.Action == v1alpha1.ActionInstall && len(formers) > 0:
+		return 0, fmt.Sprintf("The release %s is untouched, and moving back there removes this one. %s", formers[0].Place, retry)
+	case op.Action == v1alpha1.ActionInstall:
 		return 0, "What was installed is kept. " + retry
+	case op.Action == v1alpha1.ActionConfigure && deployed != 0 && deployed < op.Revision && op.Cause.Reason != v1alpha1.ReasonForeignRevision:
+		return deployed, retry
 	}
 	if op.Action != v1alpha1.ActionUpgrade || deployed == 0 || deployed >= op.Revision || op.Cause.Reason == v1alpha1.ReasonForeignRevision {
 		return 0, retry
@@ -229,9 +247,12 @@ func surplus(history record.History, limit int) []record.Header {
 	return doomed
 }
 
-// events gives the hook events before and after an action's work.
-func events(action v1alpha1.Action) (pre, post releasev1.HookEvent) {
-	switch action {
+// events gives the hook events before and after an operation's work.
+func events(op *v1alpha1.Operation) (pre, post releasev1.HookEvent) {
+	if op.SkipHooks {
+		return "", ""
+	}
+	switch op.Action {
 	case v1alpha1.ActionInstall:
 		return releasev1.HookPreInstall, releasev1.HookPostInstall
 	case v1alpha1.ActionUpgrade:

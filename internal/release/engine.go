@@ -7,6 +7,7 @@ package release
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -35,8 +36,8 @@ type Engine struct {
 	// Gate may be nil.
 	Gate Gate
 
-	// These hold a failedPull and an awaited, by the Instance's UID. They only save work.
-	failedPulls, awaitedCRDs sync.Map
+	// These hold a failedPull, an awaited and a *vigil, by the Instance's UID. They only save work.
+	failedPulls, awaitedCRDs, vigils sync.Map
 }
 
 // A Gate orders the work on Instances. It wakes an Instance whose Hold may have ended.
@@ -72,10 +73,12 @@ type Progress struct {
 	Settled bool
 	// Outdated means that the running operation is not for the spec's present inputs.
 	Outdated bool
+	// Hold is why nothing is being done, or nil.
+	Hold *Hold
 	// Released means that a deleted Instance may go.
 	Released bool
-	// Uninstalled means that it goes because nothing of its release is left.
-	Uninstalled bool
+	// Uninstalled lists the places where nothing of its release is left any more.
+	Uninstalled []v1alpha1.Place
 }
 
 // A Failure is an error that trying again does not mend.
@@ -112,6 +115,10 @@ type run struct {
 	masker    *redact.Masker
 	// plan is set if the running operation began in this call.
 	plan *plan
+	// retiring means that the run is on a stand-in for a release that a move has left behind.
+	retiring bool
+	// ended means that an operation has ended in this call.
+	ended bool
 }
 
 func (e *Engine) newRun(inst *v1alpha1.Instance, journal Journal) *run {
@@ -122,11 +129,16 @@ func (e *Engine) newRun(inst *v1alpha1.Instance, journal Journal) *run {
 }
 
 // reach turns the run to the place that the status names.
-func (r *run) reach(ctx context.Context) (err error) {
-	r.Target, err = r.Fleet.Reach(ctx, fleet.AccessOf(r.inst))
-	r.owner, r.store = OwnerOf(r.inst), record.Store{Cluster: r.Cluster, Namespace: r.inst.StorageNamespace(), Name: r.inst.ReleaseName()}
-	r.history, r.records = nil, map[int]*record.Record{}
+func (r *run) reach(ctx context.Context) error {
+	target, err := r.Fleet.Reach(ctx, fleet.AccessOf(r.inst))
+	r.turnTo(target)
 	return err
+}
+
+func (r *run) turnTo(target fleet.Target) {
+	r.Target, r.owner = target, OwnerOf(r.inst)
+	r.store = record.Store{Cluster: r.Cluster, Namespace: r.inst.StorageNamespace(), Name: r.inst.ReleaseName()}
+	r.history, r.records = nil, map[int]*record.Record{}
 }
 
 // OwnerOf names the release of an Instance.
@@ -144,26 +156,74 @@ func StorageOf(inst *v1alpha1.Instance) types.NamespacedName {
 func (e *Engine) Advance(ctx context.Context, inst *v1alpha1.Instance, journal Journal) (Progress, error) {
 	r := e.newRun(inst, journal)
 	err := r.advance(ctx)
-	if wait := max(time.Until(r.nextPull), minPoll); !r.nextPull.IsZero() && (r.progress.After == 0 || wait < r.progress.After) {
-		r.progress.After = wait
+	if away, ok := errors.AsType[*fleet.UnavailableError](err); ok {
+		r.progress.Hold, err = &Hold{Reason: away.Reason, Message: away.Message, Lasting: away.Lasting}, nil
+		if op := r.status.Operation; op != nil {
+			// Time without an answer fails no operation.
+			op.WaitingSince = nil
+		}
+	}
+	if !r.nextPull.IsZero() {
+		r.comeBack(time.Until(r.nextPull))
 	}
 	return r.progress, r.masker.Error(err)
 }
 
+// comeBack asks for the next call to be no later than after a wait.
+func (r *run) comeBack(wait time.Duration) {
+	if wait = max(wait, minPoll); r.progress.After == 0 || wait < r.progress.After {
+		r.progress.After = wait
+	}
+}
+
 func (r *run) advance(ctx context.Context) error {
+	retry := retryRequested(r.inst)
+	r.abandonFormers()
+	if r.inst.DeletionTimestamp != nil {
+		return r.depart(ctx, retry)
+	}
+	if err := r.arrive(ctx); err != nil {
+		return err
+	}
+	if err := r.operate(ctx); err != nil || !atRest(r.status) {
+		return err
+	}
+	if err := r.monitor(ctx); err != nil {
+		return err
+	}
+	return r.retireIfReady(ctx, retry)
+}
+
+// depart works on an Instance that is being deleted.
+func (r *run) depart(ctx context.Context, retry bool) error {
+	r.failedPulls.Delete(r.inst.UID)
+	r.awaitedCRDs.Delete(r.inst.UID)
+	r.vigils.Delete(r.inst.UID)
+	switch orphan, err := r.orphans(ctx); {
+	case err != nil:
+		return err
+	case orphan, r.status.FirstDeployed == nil && len(r.status.Former) == 0:
+		return r.orphan(ctx)
+	}
+	if op := r.status.Operation; r.Gate != nil && (op == nil || op.Action != v1alpha1.ActionUninstall) {
+		var err error
+		if r.progress.Hold, err = r.Gate.BeforeUninstall(ctx, r.inst); err != nil || r.progress.Hold != nil && op == nil {
+			return err
+		}
+	}
+	if r.progress.Hold == nil {
+		if err := r.retireFormers(ctx, retry); err != nil || len(r.status.Former) > 0 {
+			return err
+		}
+	}
 	if err := r.reach(ctx); err != nil {
 		return err
 	}
-	if r.inst.DeletionTimestamp != nil {
-		r.failedPulls.Delete(r.inst.UID)
-		r.awaitedCRDs.Delete(r.inst.UID)
-		switch orphan, err := r.orphans(ctx); {
-		case err != nil:
-			return err
-		case orphan:
-			return r.orphan(ctx)
-		}
-	}
+	return r.operate(ctx)
+}
+
+// operate runs operations, one after another, until one has to wait or none is due.
+func (r *run) operate(ctx context.Context) error {
 	for {
 		if r.status.Operation == nil {
 			if err := r.begin(ctx); err != nil || r.status.Operation == nil {

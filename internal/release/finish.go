@@ -32,6 +32,11 @@ func (r *run) finish(ctx context.Context, op *v1alpha1.Operation) error {
 	if err := r.cleanUpHalted(ctx, op); err != nil {
 		return err
 	}
+	if op.Cause != nil {
+		if err := r.handBack(ctx); err != nil {
+			return err
+		}
+	}
 	if history, err = r.settleRecords(ctx, op, history); err != nil {
 		return err
 	}
@@ -95,10 +100,7 @@ func (r *run) settleRecords(ctx context.Context, op *v1alpha1.Operation, history
 func (r *run) conclude(op *v1alpha1.Operation, history record.History) {
 	status, result := r.status, resultOf(op)
 	status.History = slices.DeleteFunc(status.History, func(known v1alpha1.Revision) bool { return known.Number >= op.Revision })
-	status.History = append(status.History, v1alpha1.Revision{
-		Number: op.Revision, Operation: op.ID, Action: op.Action, Result: result, Time: r.now(), Chart: op.Chart,
-		Inputs: op.Inputs, RollbackTo: op.RollbackTo, RecordDigest: op.RecordDigest, Migrated: migrated(op),
-	})
+	status.History = append(status.History, r.revisionOf(op, result))
 	deployed := history.Deployed().Revision
 	switch {
 	case result == v1alpha1.ResultSucceeded:
@@ -118,6 +120,13 @@ func (r *run) conclude(op *v1alpha1.Operation, history record.History) {
 	}
 	status.History = trimHistory(status.History, history)
 	r.close(op)
+}
+
+func (r *run) revisionOf(op *v1alpha1.Operation, result v1alpha1.Result) v1alpha1.Revision {
+	return v1alpha1.Revision{
+		Number: op.Revision, Operation: op.ID, Action: op.Action, Result: result, Time: r.now(), Chart: op.Chart,
+		Inputs: op.Inputs, Basis: op.Basis, RollbackTo: op.RollbackTo, RecordDigest: op.RecordDigest, Migrated: migrated(op),
+	}
 }
 
 // trimHistory forgets the revisions whose records are gone, but not that one of them may have migrated data since the last success.
@@ -149,7 +158,7 @@ func (r *run) close(op *v1alpha1.Operation) {
 		Generation: op.Generation, Action: op.Action, Result: resultOf(op), Revision: op.Revision, Automatic: op.Automatic, Message: description(op),
 	})
 	r.status.Operation, r.status.LastOperation, r.plan = nil, op, nil
-	r.progress.After = 0
+	r.progress.After, r.ended = 0, true
 	if retryRequested(r.inst) {
 		// The goal was resolved without regard to the request.
 		r.goal = nil

@@ -14,7 +14,10 @@ import (
 // A goal is the spec's target, or the reason why there is none.
 type goal struct {
 	target
-	err error
+	// configs are the Configs that are asked for, even while a revision is pinned.
+	configs v1alpha1.ContentDigest
+	place   v1alpha1.Place
+	err     error
 }
 
 // resolve works out the goal, once for each run.
@@ -22,8 +25,12 @@ func (r *run) resolve(ctx context.Context) *goal {
 	if r.goal != nil {
 		return r.goal
 	}
-	r.goal = &goal{target: target{RollbackTo: r.inst.Spec.RollbackTo}}
+	r.goal = &goal{target: target{RollbackTo: r.inst.Spec.RollbackTo}, place: r.inst.Place()}
+	if r.status.FirstDeployed == nil {
+		r.goal.place = r.inst.WantedPlace(v1alpha1.PlaceDefaults{})
+	}
 	if r.goal.RollbackTo != 0 {
+		r.resolvePinned(ctx)
 		return r.goal
 	}
 	failure := r.status.Failure
@@ -40,8 +47,20 @@ func (r *run) resolve(ctx context.Context) *goal {
 		return r.goal
 	}
 	r.goal.Inputs, r.status.Source = resolved.Snapshot, resolved.Source
+	r.goal.configs, r.goal.place = resolved.Snapshot.Configs, r.inst.WantedPlace(resolved.Defaults)
 	r.staged = append(append(r.staged, resolved.Pulled...), resolved.Inline...)
 	return r.goal
+}
+
+// resolvePinned reads what counts beside a pin. A rollback is for emergencies, so nothing that is wrong there stops it.
+func (r *run) resolvePinned(ctx context.Context) {
+	r.goal.configs = deployedRevision(r.status).Basis.Configs
+	if resolved, err := r.Inputs.ResolveConfigs(ctx, r.inst); err == nil {
+		r.goal.configs, r.staged = resolved.Snapshot.Configs, append(r.staged, resolved.Inline...)
+	}
+	if defaults, err := r.Inputs.Defaults(ctx, r.inst); err == nil {
+		r.goal.place = r.inst.WantedPlace(defaults)
+	}
 }
 
 // A failedPull is remembered for a while. Losing it costs one more pull.

@@ -19,7 +19,7 @@ import (
 
 // hooksOf lists the hooks that are to run at an event.
 func (r *run) hooksOf(rec *record.Record, event releasev1.HookEvent) ([]hook.Hook, error) {
-	if rec == nil || r.inst.Spec.SkipHooks && event != releasev1.HookTest {
+	if rec == nil || event == "" || r.inst.Spec.SkipHooks && event != releasev1.HookTest {
 		return nil, nil
 	}
 	hooks, err := hook.ForEvent(rec.Hooks, event)

@@ -30,7 +30,10 @@ func (r *run) isHome(ref v1alpha1.ObjectRef) bool {
 }
 
 func (r *run) entryOf(obj manifest.Object) v1alpha1.InventoryEntry {
-	return v1alpha1.InventoryEntry{ObjectRef: obj.ObjectRef, Version: obj.Resource.Version, Keep: apply.Kept(obj.Content) || r.isHome(obj.ObjectRef)}
+	return v1alpha1.InventoryEntry{
+		ObjectRef: obj.ObjectRef, Version: obj.Resource.Version, Keep: apply.Kept(obj.Content) || r.isHome(obj.ObjectRef),
+		Claims: kube.Claims.Has(obj.ObjectRef) || kube.MakesClaims(obj.Content),
+	}
 }
 
 // widen returns the inventory that holds whether or not a plan's objects come to be applied.

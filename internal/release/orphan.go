@@ -21,30 +21,32 @@ func (r *run) orphans(ctx context.Context) (bool, error) {
 	if deleted, err := r.isDeleted(ctx, kube.CRDs, instanceCRD); err != nil || deleted {
 		return deleted, err
 	}
-	if r.inst.Namespace == r.owner.Release.Namespace {
-		return false, nil
-	}
 	if deleted, err := r.isDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || !deleted {
 		return false, err
 	}
-	releaseGoesToo, err := r.isDeleted(ctx, kube.Namespaces, r.owner.Release.Namespace)
+	place := r.inst.Place()
+	if place.Cluster != "" || len(r.status.Former) > 0 {
+		return true, nil
+	}
+	releaseGoesToo, err := r.isDeleted(ctx, kube.Namespaces, place.Namespace)
 	return !releaseGoesToo, err
 }
 
+// isDeleted asks the hub.
 func (r *run) isDeleted(ctx context.Context, kind kube.Kind, name string) (bool, error) {
-	live, err := r.Cluster.GetMetadata(ctx, kind.Address("", "", name))
+	live, err := r.Fleet.Hub.Cluster.GetMetadata(ctx, kind.Address("", "", name))
 	return err == nil && (live == nil || live.DeletionTimestamp != nil), err
 }
 
-// orphan leaves a plain Helm release. It waits for nothing, but a pending record would lock Helm out.
+// orphan leaves a plain Helm release. It waits for nothing, not even for its cluster, but a pending record would lock Helm out.
 func (r *run) orphan(ctx context.Context) error {
-	if op := r.status.Operation; op != nil && op.Revision != 0 {
+	if op := r.status.Operation; op != nil && op.Revision != 0 && r.reach(ctx) == nil {
 		rec, err := r.readRecord(ctx, op.Revision)
 		if err == nil && rec.Header().Stamp == op.ID && rec.Info.Status.IsPending() {
 			noteRuns(rec, op.Hooks)
 			err = r.setStatus(ctx, rec, common.StatusFailed, string(op.Action)+" was left unfinished when davit gave up the release")
 		}
-		if err != nil && !unreadable(err) {
+		if err != nil && !unreadable(err) && !kube.IsRefusal(err) {
 			return err
 		}
 	}

@@ -28,6 +28,8 @@ type plan struct {
 	op      *v1alpha1.Operation
 	record  *record.Record
 	history record.History
+	// generated is what the templates' random and time functions returned.
+	generated []byte
 	// crds is the chart's crds/ folder.
 	crds      []render.CRD
 	objects   []manifest.Object
@@ -44,6 +46,7 @@ type plan struct {
 
 var pendingStatus = map[v1alpha1.Action]common.Status{
 	v1alpha1.ActionInstall: common.StatusPendingInstall, v1alpha1.ActionUpgrade: common.StatusPendingUpgrade, v1alpha1.ActionRollback: common.StatusPendingRollback,
+	v1alpha1.ActionConfigure: common.StatusPendingUpgrade,
 }
 
 // makePlan renders a target, or replays it, in memory.
@@ -77,7 +80,11 @@ func (r *run) makePlan(ctx context.Context, t target, automatic bool) (*plan, er
 		return nil, err
 	}
 	p.record = record.New(release, p.op.ID, rand.Text())
-	p.op.Chart, p.op.RecordDigest = p.record.ChartName(), p.record.Digest()
+	p.record.Generated = p.generated
+	p.op.Chart, p.op.RecordDigest, p.op.Basis.Generated = p.record.ChartName(), p.record.Digest(), p.record.GeneratedDigest()
+	if !automatic {
+		p.op.Basis.Pin, p.op.Basis.Configs = r.inst.Spec.RollbackTo, r.resolve(ctx).configs
+	}
 	r.learnSecrets([]*record.Record{p.record})
 	return p, r.bindPlan(ctx, p)
 }
@@ -102,21 +109,37 @@ func (r *run) renderPlan(ctx context.Context, p *plan) (*releasev1.Release, erro
 	if p.op.Inputs.Chart == "" {
 		return nil, fail(v1alpha1.ReasonSourceFailed, "the Instance names no chart to render; give it one with "+command(r.inst, "upgrade", "CHART"))
 	}
-	if hasSucceeded(p.history) {
-		p.op.Action = v1alpha1.ActionUpgrade
+	var (
+		result *render.Result
+		err    error
+	)
+	upgrade := hasSucceeded(p.history)
+	if upgrade && targetOf(p.op).configures(r.status) {
+		p.op.Action, p.op.Basis = v1alpha1.ActionConfigure, deployedRevision(r.status).Basis
+		result, err = r.renderConfigured(ctx, p.op.Inputs)
+	} else {
+		if upgrade {
+			p.op.Action = v1alpha1.ActionUpgrade
+		}
+		p.op.Basis = v1alpha1.Basis{Revision: p.op.Revision, Install: !upgrade}
+		result, err = r.render(ctx, p.op.Inputs, p.op.Basis, renderOptions{})
 	}
-	result, err := r.render(ctx, p.op, false)
 	if err != nil {
 		return nil, err
 	}
-	p.crds, p.op.Warnings = result.CRDs, result.Warnings
+	p.crds, p.generated, p.op.Warnings = result.CRDs, result.Generated, result.Warnings
 	return &releasev1.Release{
 		Chart: result.Chart, Config: result.Config, Manifest: result.Manifest, Hooks: result.Hooks, Info: &releasev1.Info{Notes: result.Notes},
 	}, nil
 }
 
-func (r *run) render(ctx context.Context, op *v1alpha1.Operation, onlyCRDs bool) (*render.Result, error) {
-	loaded, err := r.load(ctx, op.Inputs)
+type renderOptions struct {
+	onlyCRDs bool
+	replay   []byte
+}
+
+func (r *run) render(ctx context.Context, inputs v1alpha1.Snapshot, basis v1alpha1.Basis, options renderOptions) (*render.Result, error) {
+	loaded, err := r.load(ctx, inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +149,10 @@ func (r *run) render(ctx context.Context, op *v1alpha1.Operation, onlyCRDs bool)
 	}
 	request := loaded.Request()
 	request.Release = render.Release{
-		Name: r.owner.Release.Name, Namespace: r.owner.Release.Namespace, Revision: op.Revision, IsInstall: op.Action == v1alpha1.ActionInstall,
+		Name: r.owner.Release.Name, Namespace: r.owner.Release.Namespace, Revision: basis.Revision, IsInstall: basis.Install,
 	}
 	request.Capabilities = render.Capabilities{KubeVersion: api.Version, KubeMinor: api.Minor, APIVersions: api.APIVersions}
-	request.SkipCRDs, request.OnlyCRDs = r.inst.Spec.CRDs == v1alpha1.CRDsSkip, onlyCRDs
+	request.SkipCRDs, request.OnlyCRDs, request.Replay = r.inst.Spec.CRDs == v1alpha1.CRDsSkip, options.onlyCRDs, options.replay
 	result, err := r.Renderer.Render(ctx, request, r.Cluster.Lookup)
 	if failure, ok := errors.AsType[*render.Error](err); ok {
 		return nil, fail(v1alpha1.ReasonRenderFailed, failure.Message)
@@ -152,8 +175,9 @@ func (r *run) replay(ctx context.Context, p *plan) (*releasev1.Release, error) {
 		return nil, err
 	}
 	if known, ok := findRevision(r.status, source); ok && known.RecordDigest == old.Digest() {
-		p.op.Inputs = known.Inputs
+		p.op.Inputs, p.op.Basis, p.generated = known.Inputs, known.Basis, generatedOf(known, old)
 	}
+	p.op.SkipHooks = p.op.Automatic && lastRevision(r.status).Action == v1alpha1.ActionConfigure
 	release := &releasev1.Release{Config: old.Config, Manifest: old.Manifest, Info: &releasev1.Info{Notes: old.Info.Notes, RollbackRevision: p.op.RollbackTo}}
 	if old.Chart != nil {
 		release.Chart = &chartv2.Chart{Metadata: old.Chart.Metadata, Lock: old.Chart.Lock, Values: old.Chart.Values}
@@ -172,7 +196,7 @@ func (r *run) bindPlan(ctx context.Context, p *plan) error {
 	if err != nil {
 		return manifestFailure(err)
 	}
-	pre, post := events(p.op.Action)
+	pre, post := events(p.op)
 	if p.pre, err = r.hooksOf(p.record, pre); err != nil {
 		return err
 	}

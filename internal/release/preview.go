@@ -26,22 +26,39 @@ type Preview struct {
 	Changes  []diff.Change      `json:"changes,omitempty"`
 	Hooks    []v1alpha1.HookRef `json:"hooks,omitempty"`
 	Warnings []string           `json:"warnings,omitempty"`
+	// Place is set for a move: it is where the changes are made.
+	Place *v1alpha1.Place `json:"place,omitempty"`
+	// Former is what a move uninstalls afterwards.
+	Former []*Preview `json:"former,omitempty"`
 }
 
 // lookAhead returns a run on a copy of an Instance, with its target and with any adoption done in memory.
 func (e *Engine) lookAhead(ctx context.Context, inst *v1alpha1.Instance, staged []content.Blob) (*run, target, error) {
 	r := e.newRun(inst.DeepCopy(), nil)
-	r.staged, r.status.Failure = slices.Clone(staged), nil
+	r.staged = slices.Clone(staged)
+	// A source that has failed is tried again. An upgrade that has failed still decides what a change of Configs is laid over.
+	if failure := r.status.Failure; failure != nil && failure.Inputs.Chart == "" {
+		r.status.Failure = nil
+	}
 	// A pin that the caller has made stands, whatever request goes with it.
 	if len(staged) > 0 {
 		r.status.Handled.Retry = r.inst.Spec.Requests.Retry
 	}
-	if err := r.reach(ctx); err != nil {
-		return r, target{}, err
-	}
 	g := r.resolve(ctx)
-	if g.err != nil || !r.adopting() {
+	if g.err != nil {
 		return r, g.target, g.err
+	}
+	if r.status.FirstDeployed == nil {
+		r.status.Place = &g.place
+	}
+	if g.place != r.inst.Place() {
+		if err := checkMove(r.inst, g.place); err != nil {
+			return r, g.target, err
+		}
+		r.relocate(g.place)
+	}
+	if err := r.reach(ctx); err != nil || !r.adopting() {
+		return r, g.aim(r.inst), err
 	}
 	return r, g.target, r.adopt(ctx, g.target)
 }
@@ -53,10 +70,7 @@ func (e *Engine) Preflight(ctx context.Context, inst *v1alpha1.Instance, staged 
 	if err != nil || t.settled(r.status) && r.status.Divergence == nil {
 		return r.explain(err)
 	}
-	p, err := r.makePlan(ctx, t, false)
-	if err == nil {
-		err = r.check(ctx, p)
-	}
+	_, err = r.checkedPlan(ctx, t, false)
 	return r.explain(err)
 }
 
@@ -86,6 +100,9 @@ func (e *Engine) Preview(ctx context.Context, inst *v1alpha1.Instance, staged ..
 	default:
 		preview, err = r.previewDrift(ctx)
 	}
+	if err == nil && len(r.status.Former) > 0 {
+		err = r.previewRetirement(ctx, preview)
+	}
 	return preview, r.explain(err)
 }
 
@@ -99,7 +116,7 @@ func (r *run) previewTarget(ctx context.Context, t target) (*Preview, error) {
 		return nil, err
 	}
 	preview := &Preview{Action: p.op.Action, Revision: p.op.Revision, Chart: p.op.Chart, Changes: changes, Warnings: p.op.Warnings}
-	pre, post := events(p.op.Action)
+	pre, post := events(p.op)
 	preview.Hooks = slices.Concat(r.hookRefs(p.api, pre, p.pre), r.hookRefs(p.api, post, p.post))
 	if failure, ok := errors.AsType[*Failure](r.checkHookOwners(ctx, p)); ok {
 		preview.Warnings = append(preview.Warnings, "it would be refused: "+failure.Message)
@@ -132,6 +149,9 @@ func (r *run) hookRefs(api *kube.API, event releasev1.HookEvent, hooks []hook.Ho
 func (e *Engine) PreviewUninstall(ctx context.Context, inst *v1alpha1.Instance) (*Preview, error) {
 	r := e.newRun(inst.DeepCopy(), nil)
 	preview, err := r.previewUninstall(ctx)
+	if err == nil {
+		preview.Former, err = r.previewFormers(ctx)
+	}
 	return preview, r.explain(err)
 }
 
@@ -147,6 +167,9 @@ func (r *run) previewUninstall(ctx context.Context) (*Preview, error) {
 	inventory, err := r.withForeignObjects(ctx, history)
 	if err != nil {
 		return nil, err
+	}
+	for i, entry := range inventory {
+		inventory[i].Keep = entry.Keep || r.retiring && kube.HoldsData(entry.ObjectRef)
 	}
 	leavers, err := r.readLeavers(ctx, inventory)
 	if err != nil {

@@ -33,8 +33,9 @@ func (r *run) proceed(ctx context.Context) error {
 	}
 	if r.progress.Outdated = deleted && op.Action != v1alpha1.ActionUninstall; !deleted {
 		g := r.resolve(ctx)
-		r.progress.Outdated = g.err == nil && g.outdates(r.inst)
-		r.progress.Settled = g.err == nil && op.Action == v1alpha1.ActionTest && g.settled(r.status)
+		t := g.aim(r.inst)
+		r.progress.Outdated = g.err == nil && (t.outdates(r.inst) || g.leaves(r.inst) && !op.Automatic)
+		r.progress.Settled = g.err == nil && op.Action == v1alpha1.ActionTest && t.settled(r.status)
 	}
 	for {
 		phase := op.Phase
@@ -87,7 +88,7 @@ func (r *run) stepDeploy(ctx context.Context, op *v1alpha1.Operation) error {
 			return err
 		}
 	}
-	pre, post := events(op.Action)
+	pre, post := events(op)
 	switch {
 	case op.Phase == v1alpha1.PhasePreHooks:
 		return r.runHooks(ctx, op, pre, v1alpha1.PhaseApplying)

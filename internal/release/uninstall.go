@@ -35,6 +35,9 @@ func (r *run) ownHistory(ctx context.Context) (record.History, bool, error) {
 }
 
 func (r *run) beginUninstall(ctx context.Context) error {
+	if r.progress.Hold != nil {
+		return nil
+	}
 	history, ours, err := r.ownHistory(ctx)
 	if err != nil || !ours {
 		r.progress.Released = err == nil
@@ -58,10 +61,10 @@ func (r *run) beginUninstall(ctx context.Context) error {
 	}
 	op.ID = r.newID(op.Revision)
 	for i, entry := range inventory {
-		inventory[i].Keep = entry.Keep || op.Automatic && (entry.Adopted || kube.HoldsData(entry.ObjectRef))
+		inventory[i].Keep = entry.Keep || op.Automatic && entry.Adopted || (op.Automatic || r.retiring) && kube.HoldsData(entry.ObjectRef)
 	}
 	r.status.Operation, r.status.Inventory, r.status.Failure, r.status.Divergence = op, inventory, nil, nil
-	r.status.Handled.Retry = r.inst.Spec.Requests.Retry
+	r.status.Handled.Retry, r.status.Unhealthy, r.status.Drift = r.inst.Spec.Requests.Retry, nil, nil
 	return r.Commit(ctx)
 }
 
@@ -89,7 +92,10 @@ func (r *run) stepUninstall(ctx context.Context, op *v1alpha1.Operation) error {
 // stall reports why an uninstall does not get on.
 func (r *run) stall(op *v1alpha1.Operation) {
 	advice := fmt.Sprintf("To try again, run %s; to go on without hooks, add --no-hooks; to leave things as they are, add --abandon.", command(r.inst, "uninstall"))
-	if op.Phase == v1alpha1.PhaseDeleting {
+	switch {
+	case r.retiring:
+		advice = fmt.Sprintf("To try again, run %s. %s", command(r.inst, "retry"), abandonAdvice(r.inst))
+	case op.Phase == v1alpha1.PhaseDeleting:
 		advice = fmt.Sprintf("davit goes on waiting. To leave what remains, run %s.", command(r.inst, "uninstall", "--abandon"))
 	}
 	r.status.Failure = &v1alpha1.Failure{Cause: *op.Cause, Generation: r.inst.Generation, Action: op.Action, Revision: op.Revision, Advice: advice}
@@ -249,6 +255,6 @@ func (r *run) deleteRecords(ctx context.Context, history record.History) error {
 			return err
 		}
 	}
-	r.progress.Released, r.progress.Uninstalled = true, true
+	r.progress.Released, r.progress.Uninstalled = true, append(r.progress.Uninstalled, r.inst.Place())
 	return nil
 }

@@ -37,8 +37,11 @@ func (r *run) awaitReady(ctx context.Context, op *v1alpha1.Operation) error {
 		return err
 	}
 	if len(laggards) == 0 {
-		enter(op, v1alpha1.PhasePostHooks)
-		return nil
+		done, err := r.takeOver(ctx, op)
+		if done {
+			enter(op, v1alpha1.PhasePostHooks)
+		}
+		return err
 	}
 	limit := r.inst.Spec.Timeouts.Ready
 	left := r.timeLeft(op, limit)
@@ -67,7 +70,8 @@ func waitingObjects(laggards []laggard) []v1alpha1.WaitingObject {
 }
 
 func (r *run) laggards(ctx context.Context) ([]laggard, error) {
-	if r.inst.Spec.Wait == v1alpha1.WaitNone {
+	// A move gives up a release that works, so it always waits.
+	if r.inst.Spec.Wait == v1alpha1.WaitNone && len(r.status.Former) == 0 {
 		return nil, nil
 	}
 	awaited := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool {
@@ -86,38 +90,45 @@ func (r *run) laggards(ctx context.Context) ([]laggard, error) {
 
 // assess returns a zero laggard for an object that is ready.
 func (r *run) assess(ctx context.Context, entry v1alpha1.InventoryEntry) (laggard, error) {
+	live, err := r.readEntry(ctx, entry)
+	if errors.Is(err, kube.ErrUnknownKind) {
+		return laggard{WaitingObject: v1alpha1.WaitingObject{ObjectRef: entry.ObjectRef, Message: err.Error()}}, nil
+	}
+	return judge(entry.ObjectRef, live, r.inst.Spec.Wait == v1alpha1.WaitJobs), err
+}
+
+// readEntry returns nil for an object that does not exist.
+func (r *run) readEntry(ctx context.Context, entry v1alpha1.InventoryEntry) (*unstructured.Unstructured, error) {
 	var at kube.Address
 	err := r.Cluster.WithAPI(ctx, func(api *kube.API) (err error) {
 		at, err = api.Locate(entry.ObjectRef, entry.Version)
 		return err
 	})
-	l := laggard{WaitingObject: v1alpha1.WaitingObject{ObjectRef: entry.ObjectRef}}
-	if err == nil {
-		l.live, err = r.Cluster.Get(ctx, at)
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case errors.Is(err, kube.ErrUnknownKind):
-		l.Message = err.Error()
-	case err != nil:
-		return laggard{}, err
-	case l.live == nil && kube.Jobs.Has(entry.ObjectRef) && r.inst.Spec.Wait != v1alpha1.WaitJobs:
-		return laggard{}, nil
-	case l.live == nil:
-		l.Message = "it has been deleted"
-	default:
-		status := health.Assess(l.live, r.inst.Spec.Wait == v1alpha1.WaitJobs)
-		if status.State == health.Ready {
-			return laggard{}, nil
+	return r.Cluster.Get(ctx, at)
+}
+
+// judge returns a zero laggard for an object that is ready. live may be nil.
+func judge(ref v1alpha1.ObjectRef, live *unstructured.Unstructured, awaitJobs bool) laggard {
+	l := laggard{WaitingObject: v1alpha1.WaitingObject{ObjectRef: ref, Message: "it has been deleted"}, live: live}
+	if live == nil {
+		if kube.Jobs.Has(ref) && !awaitJobs {
+			return laggard{}
 		}
-		l.Message, l.failed = status.Message, status.State == health.Failed
+		return l
 	}
-	return l, nil
+	status := health.Assess(live, awaitJobs)
+	if status.State == health.Ready {
+		return laggard{}
+	}
+	l.Message, l.failed = status.Message, status.State == health.Failed
+	return l
 }
 
 func (r *run) diagnose(ctx context.Context, laggards []laggard, lead string) *Failure {
-	// Workloads first: a claim or a custom resource mostly waits because they do.
-	laggards = slices.Clone(laggards)
-	slices.SortStableFunc(laggards, func(a, b laggard) int { return cmp.Compare(distance(a), distance(b)) })
+	laggards = workloadsFirst(laggards)
 	diagnoses := make([]v1alpha1.Diagnosis, min(len(laggards), maxDiagnoses))
 	_ = kube.Each(laggards[:len(diagnoses)], func(i int, l laggard) error {
 		diagnoses[i] = v1alpha1.Diagnosis{ObjectRef: l.ObjectRef, Message: l.Message}
@@ -127,6 +138,11 @@ func (r *run) diagnose(ctx context.Context, laggards []laggard, lead string) *Fa
 		return nil
 	})
 	return fail(v1alpha1.ReasonNotReady, lead+listWaiting(waitingObjects(laggards)), diagnoses...)
+}
+
+// workloadsFirst sorts by blame: a claim or a custom resource mostly waits because the workloads do.
+func workloadsFirst(laggards []laggard) []laggard {
+	return slices.SortedStableFunc(slices.Values(laggards), func(a, b laggard) int { return cmp.Compare(distance(a), distance(b)) })
 }
 
 func distance(l laggard) int {

@@ -17,6 +17,10 @@ func retryAdvice(inst *v1alpha1.Instance) string {
 	return "Change the inputs, or run " + command(inst, "retry") + "."
 }
 
+func abandonAdvice(inst *v1alpha1.Instance) string {
+	return "To leave it there, run " + command(inst, "move", "--abandon-former") + "."
+}
+
 // description is what `helm history` shows for an operation that has ended.
 func description(op *v1alpha1.Operation) string {
 	switch {

@@ -57,14 +57,14 @@ func (i *Instance) ContentInUse() []ContentDigest {
 		digests = append(digests, i.Status.Source.Content)
 	}
 	if op := i.Status.Operation; op != nil {
-		digests = append(digests, append(op.Inputs.Content(), op.Generated)...)
+		digests = append(digests, op.Inputs.Content()...)
 	}
 	history := slices.Clone(i.Status.History)
 	for _, former := range i.Status.Former {
 		history = append(history, former.History...)
 	}
 	for _, revision := range history {
-		digests = append(digests, append(revision.Inputs.Content(), revision.Generated)...)
+		digests = append(digests, revision.Inputs.Content()...)
 	}
 	return distinct(digests)
 }

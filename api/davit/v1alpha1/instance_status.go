@@ -39,6 +39,9 @@ type InstanceStatus struct {
 	// Failure says why the spec is not in force.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
+	// SetAside is the failure of an upgrade, while a change of Configs is made without that upgrade.
+	// +optional
+	SetAside *Failure `json:"setAside,omitempty"`
 	// Divergence says how another tool has changed the release since davit's last operation.
 	// +optional
 	Divergence *Cause `json:"divergence,omitempty"`
@@ -48,6 +51,9 @@ type InstanceStatus struct {
 	// Drift lists the first objects that differ from the deployed revision.
 	// +optional
 	Drift []DriftedObject `json:"drift,omitempty"`
+	// LastCorrection is the drift that was corrected last.
+	// +optional
+	LastCorrection *Correction `json:"lastCorrection,omitempty"`
 	// Outcomes are the recent results, oldest first, for callers that wait on a generation.
 	// +optional
 	Outcomes []Outcome `json:"outcomes,omitempty"`
@@ -91,12 +97,20 @@ func (r ObjectRef) String() string {
 type DriftedObject struct {
 	ObjectRef `json:",inline"`
 
-	// Fields are the first paths that differ. There are none if the object is missing.
+	// Fields are the first paths that differ, as ignoreFields takes them. There are none if the object is missing.
 	// +optional
 	Fields []string `json:"fields,omitempty"`
 	// Message says who changed it, and why it is not corrected yet.
 	// +optional
 	Message string `json:"message,omitempty"`
+}
+
+// A Correction is drift that davit has undone.
+type Correction struct {
+	// Time is when.
+	Time metav1.Time `json:"time"`
+	// Objects are the first objects that were restored.
+	Objects []DriftedObject `json:"objects"`
 }
 
 // An InventoryEntry is an object of the release.
@@ -112,6 +126,9 @@ type InventoryEntry struct {
 	// Keep means that the manifest asks for the object never to be deleted.
 	// +optional
 	Keep bool `json:"keep,omitempty"`
+	// Claims means that the object is a claim, or a StatefulSet that makes some.
+	// +optional
+	Claims bool `json:"claims,omitempty"`
 	// Adopted means that the object existed before davit managed it, so davit never deletes it unasked.
 	// +optional
 	Adopted bool `json:"adopted,omitempty"`
@@ -147,6 +164,25 @@ func (s Snapshot) Content() []ContentDigest {
 	return distinct([]ContentDigest{s.Chart, s.Values, s.StoredValues, s.Profile, s.ValuesFrom, s.PostRender, s.Configs})
 }
 
+// A Basis lets a change of Configs leave all else in a revision as it is.
+type Basis struct {
+	// Revision is the .Release.Revision that the chart was rendered with.
+	// +optional
+	Revision int `json:"revision,omitempty"`
+	// Install is its .Release.IsInstall.
+	// +optional
+	Install bool `json:"install,omitempty"`
+	// Generated is the salted digest of what the random and time functions returned. The results are beside the Helm record.
+	// +optional
+	Generated string `json:"generated,omitempty"`
+	// Pin is the spec.rollbackTo that was in force.
+	// +optional
+	Pin int `json:"pin,omitempty"`
+	// Configs are the Configs that were asked for at the time. A rollback may have deployed others.
+	// +optional
+	Configs ContentDigest `json:"configs,omitempty"`
+}
+
 // A Revision is one of the release's Helm records.
 type Revision struct {
 	// Number is Helm's revision number.
@@ -165,9 +201,9 @@ type Revision struct {
 	// Inputs are what the revision was rendered from.
 	// +optional
 	Inputs Snapshot `json:"inputs,omitzero"`
-	// Generated holds what the templates' random and time functions returned, for a change of Configs to replay.
+	// Basis is what a later change of Configs starts from.
 	// +optional
-	Generated ContentDigest `json:"generated,omitempty"`
+	Basis Basis `json:"basis,omitzero"`
 	// RollbackTo is the revision that a rollback replayed.
 	// +optional
 	RollbackTo int `json:"rollbackTo,omitempty"`

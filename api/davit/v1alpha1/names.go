@@ -34,6 +34,8 @@ const (
 	ReasonRetrying    = "Retrying"
 	ReasonSuspended   = "Suspended"
 	ReasonWaiting     = "Waiting"
+	ReasonDrifted     = "Drifted"
+	ReasonInSync      = "InSync"
 	ReasonMoving      = "Moving"
 	ReasonSuperseded  = "Superseded"
 )
@@ -58,6 +60,7 @@ const (
 	ReasonNotReady         = "NotReady"
 	ReasonDeletionBlocked  = "DeletionBlocked"
 	ReasonMoveNotAllowed   = "MoveNotAllowed"
+	ReasonAccessDenied     = "AccessDenied"
 	ReasonUnhealthy        = "Unhealthy"
 	ReasonDeadlineExceeded = "DeadlineExceeded"
 )

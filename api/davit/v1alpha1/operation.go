@@ -29,15 +29,18 @@ type Operation struct {
 	// Inputs are what the revision was rendered from.
 	// +optional
 	Inputs Snapshot `json:"inputs,omitzero"`
-	// Generated holds what the templates' random and time functions returned, for a change of Configs to replay.
+	// Basis is what a later change of Configs starts from.
 	// +optional
-	Generated ContentDigest `json:"generated,omitempty"`
+	Basis Basis `json:"basis,omitzero"`
 	// RollbackTo is the revision that a rollback replays.
 	// +optional
 	RollbackTo int `json:"rollbackTo,omitempty"`
 	// Automatic means that nobody asked for it, so it deletes no claim, Namespace, CRD or adopted object.
 	// +optional
 	Automatic bool `json:"automatic,omitempty"`
+	// SkipHooks means that it undoes a change of Configs, and so runs no hooks.
+	// +optional
+	SkipHooks bool `json:"skipHooks,omitempty"`
 	// Retried means that a retry request began it.
 	// +optional
 	Retried bool `json:"retried,omitempty"`

@@ -21,6 +21,7 @@ func setConditions(inst *v1alpha1.Instance, progress release.Progress, passing e
 	setState(&conditions, inst, progress, passing)
 	setApplied(&conditions, inst, progress)
 	setTested(&conditions, inst)
+	setDrifted(&conditions, inst)
 	if cause := status.Divergence; cause != nil {
 		condition.Set(&conditions, inst.Generation, v1alpha1.ConditionDiverged, true, cause.Reason, cause.Message)
 	} else {
@@ -40,12 +41,14 @@ func setState(conditions *[]metav1.Condition, inst *v1alpha1.Instance, progress 
 	op, failure := status.Operation, status.Failure
 	testing := op != nil && op.Action == v1alpha1.ActionTest
 	suspended := inst.Spec.Suspend && inst.DeletionTimestamp == nil
-	inForce := progress.Settled && status.Divergence == nil && (op == nil || testing)
-	switch {
-	case suspended && inForce:
-		condition.Ready(conditions, generation, v1alpha1.ReasonSuspended, deployed(status)+", and suspended")
-	case suspended:
+	inForce := progress.Settled && status.Divergence == nil && (op == nil || testing) && progress.Hold == nil
+	switch hold := progress.Hold; {
+	case suspended && !inForce && hold == nil:
 		condition.Stalled(conditions, generation, v1alpha1.ReasonSuspended, "suspended: the spec takes effect once it is resumed")
+	case hold != nil && hold.Lasting:
+		condition.Stalled(conditions, generation, hold.Reason, hold.Message)
+	case hold != nil:
+		condition.Reconciling(conditions, generation, hold.Reason, hold.Message)
 	case passing != nil && !inForce:
 		condition.Reconciling(conditions, generation, v1alpha1.ReasonRetrying, passing.Error())
 	case op != nil && op.Action == v1alpha1.ActionUninstall && failure != nil:
@@ -57,7 +60,7 @@ func setState(conditions *[]metav1.Condition, inst *v1alpha1.Instance, progress 
 	case status.Divergence != nil:
 		condition.Stalled(conditions, generation, status.Divergence.Reason, status.Divergence.Message)
 	case inForce:
-		condition.Ready(conditions, generation, v1alpha1.ReasonSucceeded, deployed(status))
+		setHealth(conditions, inst)
 	default:
 		condition.Reconciling(conditions, generation, v1alpha1.ReasonProgressing, "about to start")
 	}
@@ -68,6 +71,39 @@ func setState(conditions *[]metav1.Condition, inst *v1alpha1.Instance, progress 
 		condition.Set(conditions, generation, v1alpha1.ConditionReconciling, true, v1alpha1.ReasonRetrying, passing.Error())
 	case testing && passing == nil:
 		condition.Set(conditions, generation, v1alpha1.ConditionReconciling, true, v1alpha1.ReasonProgressing, doing(op))
+	}
+}
+
+// setHealth is the state of an Instance whose spec is in force.
+func setHealth(conditions *[]metav1.Condition, inst *v1alpha1.Instance) {
+	status := &inst.Status
+	switch {
+	case len(status.Unhealthy) > 0:
+		first := status.Unhealthy[0]
+		message := fmt.Sprintf("%s, but %s is not ready: %s", deployed(status), first.ObjectRef, first.Message)
+		if first.Reason != "" {
+			message += " (" + first.Reason + ")"
+		}
+		condition.Reconciling(conditions, inst.Generation, v1alpha1.ReasonUnhealthy, message)
+	case inst.Spec.Suspend:
+		condition.Ready(conditions, inst.Generation, v1alpha1.ReasonSuspended, deployed(status)+", and suspended")
+	default:
+		condition.Ready(conditions, inst.Generation, v1alpha1.ReasonSucceeded, deployed(status))
+	}
+}
+
+func setDrifted(conditions *[]metav1.Condition, inst *v1alpha1.Instance) {
+	switch drift := inst.Status.Drift; {
+	case len(drift) > 0:
+		message := fmt.Sprintf("%s: %s", drift[0].ObjectRef, drift[0].Message)
+		if len(drift) > 1 {
+			message += fmt.Sprintf(" (and %d more)", len(drift)-1)
+		}
+		condition.Set(conditions, inst.Generation, v1alpha1.ConditionDrifted, true, v1alpha1.ReasonDrifted, message)
+	case release.WatchesDrift(inst):
+		condition.Set(conditions, inst.Generation, v1alpha1.ConditionDrifted, false, v1alpha1.ReasonInSync, "")
+	default:
+		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionDrifted)
 	}
 }
 

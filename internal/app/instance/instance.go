@@ -129,14 +129,16 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 	bounded, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	progress, err := r.engine.Advance(bounded, inst, j)
+	for _, place := range progress.Uninstalled {
+		gone := inst.DeepCopy()
+		gone.Status.Place = &place
+		r.uninstalled(gone)
+	}
 	switch {
 	case j.broken() != nil:
 		// What is in memory may be ahead of the journal or behind it.
 		return 0, j.broken()
 	case progress.Released:
-		if progress.Uninstalled {
-			r.uninstalled(inst)
-		}
 		return 0, j.setFinalizer(ctx, controllerutil.RemoveFinalizer)
 	case err == nil && progress.Brief:
 		return progress.After, nil

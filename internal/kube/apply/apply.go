@@ -48,6 +48,8 @@ type Applier struct {
 	// Fence, if set, is written on every object, so that even an unchanged one gets a new
 	// resourceVersion and an earlier operation's late request fails.
 	Fence string
+	// Wrote, if set, hears of each object as it was written. It is called concurrently.
+	Wrote func(v1alpha1.ObjectRef, metav1.Object)
 	// Confirm fails if the operation is no longer ours. It is called between reading an object again and writing it.
 	Confirm func(context.Context) error
 }
@@ -109,8 +111,8 @@ func (a *Applier) makeRoom(ctx context.Context, obj manifest.Object, live metav1
 func (a *Applier) applyOver(ctx context.Context, obj manifest.Object, live *unstructured.Unstructured) error {
 	desired := a.Desired(obj, live)
 	if live == nil {
-		_, err := Create(ctx, a.Cluster, obj.Address, desired)
-		return err
+		written, err := Create(ctx, a.Cluster, obj.Address, desired)
+		return a.report(obj, written, err)
 	}
 	if owner := ReleaseOf(live); owner.Name != "" && owner != a.Owner.Release && !a.TakeOwnership {
 		return &NotOwnedError{Object: obj.ObjectRef, Release: owner}
@@ -122,7 +124,14 @@ func (a *Applier) applyOver(ctx context.Context, obj manifest.Object, live *unst
 	if err != nil {
 		return err
 	}
-	_, err = Update(ctx, a.Cluster, obj.Address, desired, seen)
+	written, err := Update(ctx, a.Cluster, obj.Address, desired, seen)
+	return a.report(obj, written, err)
+}
+
+func (a *Applier) report(obj manifest.Object, written metav1.Object, err error) error {
+	if err == nil && a.Wrote != nil {
+		a.Wrote(obj.ObjectRef, written)
+	}
 	return err
 }
 

@@ -49,7 +49,7 @@ type Change struct {
 // the live Secrets as well as the new ones. A masked line that changes is marked "(old)" and "(new)".
 func Compare(ref v1alpha1.ObjectRef, before, after *unstructured.Unstructured, m *redact.Masker) Change {
 	change := Change{ObjectRef: ref, Verb: Update}
-	old, next := essence(before), essence(after)
+	old, next := Essence(before), Essence(after)
 	switch {
 	case reflect.DeepEqual(old, next):
 		change.Verb = Unchanged

@@ -25,8 +25,8 @@ var bookkeeping = [][]string{
 	{"metadata", "labels", "davit.io/owner"},
 }
 
-// essence copies the fields of obj that are worth comparing.
-func essence(obj *unstructured.Unstructured) map[string]any {
+// Essence copies the fields of obj that are worth comparing.
+func Essence(obj *unstructured.Unstructured) map[string]any {
 	if obj == nil {
 		return nil
 	}

@@ -28,6 +28,8 @@ import (
 const (
 	secretType = "helm.sh/release.v1"
 	dataKey    = "release"
+	// generatedKey is ignored by Helm, and dropped when Helm writes the record.
+	generatedKey = "davit.generated"
 
 	// stampLabel names the operation that created a record. Helm copies labels to its
 	// own later revisions, so it proves something only together with the revision's number.
@@ -69,6 +71,8 @@ func HeaderOf(secret metav1.Object) Header {
 // A Record is one revision of a release.
 type Record struct {
 	*releasev1.Release
+	// Generated is what the templates' random and time functions returned.
+	Generated []byte
 
 	secret metav1.ObjectMeta
 }
@@ -107,10 +111,19 @@ func (r *Record) Digest() string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
+// GeneratedDigest is a salted digest of Generated, or empty if there is none.
+func (r *Record) GeneratedDigest() string {
+	if r.Generated == nil {
+		return ""
+	}
+	sum := sha256.Sum256(append([]byte(r.secret.Labels[saltLabel]), r.Generated...))
+	return hex.EncodeToString(sum[:16])
+}
+
 // Size is the number of bytes that the record takes of MaxSize.
 func (r *Record) Size() (int, error) {
 	data, err := encode(r.Release)
-	return len(data), err
+	return len(data) + len(r.Generated), err
 }
 
 func encode(release *releasev1.Release) ([]byte, error) {
@@ -158,5 +171,5 @@ func decode(secret *corev1.Secret) (*Record, error) {
 		}
 	}
 	release.Labels = secret.Labels
-	return &Record{Release: release, secret: secret.ObjectMeta}, nil
+	return &Record{Release: release, Generated: secret.Data[generatedKey], secret: secret.ObjectMeta}, nil
 }

@@ -149,6 +149,9 @@ func (s Store) secret(r *Record, timeLabel string) (*corev1.Secret, error) {
 		return nil, err
 	}
 	secret := &corev1.Secret{ObjectMeta: *r.secret.DeepCopy(), Type: secretType, Data: map[string][]byte{dataKey: data}}
+	if r.Generated != nil {
+		secret.Data[generatedKey] = r.Generated
+	}
 	secret.Namespace, secret.Name = s.Namespace, s.secretName(r.Version)
 	maps.Copy(secret.Labels, map[string]string{
 		"owner": "helm", "name": s.Name, "version": strconv.Itoa(r.Version), "status": r.Info.Status.String(),
