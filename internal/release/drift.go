@@ -76,6 +76,12 @@ func (r *run) examine(ctx context.Context, v *vigil, suspects map[v1alpha1.Objec
 		return err
 	}
 	objects := slices.DeleteFunc(slices.Clone(all), func(obj manifest.Object) bool { return !suspects[obj.ObjectRef] })
+	for ref := range suspects {
+		if !slices.ContainsFunc(objects, func(obj manifest.Object) bool { return obj.ObjectRef == ref }) {
+			r.noteDrift(v.of(ref), &v1alpha1.DriftedObject{ObjectRef: ref, Message: "its kind is no longer served"}, drift.Mark{})
+			v.of(ref).fight = v.of(ref).fight.Corrected(time.Now())
+		}
+	}
 	live, err := r.readLive(ctx, slices.DeleteFunc(slices.Clone(objects), func(obj manifest.Object) bool { _, read := news[obj.ObjectRef]; return read }))
 	if err != nil {
 		return err

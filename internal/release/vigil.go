@@ -73,12 +73,15 @@ func (v *vigil) of(ref v1alpha1.ObjectRef) *watched {
 // Wrote notes that an object is as the manifest says.
 func (v *vigil) Wrote(ref v1alpha1.ObjectRef, obj metav1.Object) {
 	w := v.of(ref)
-	*w = watched{version: obj.GetResourceVersion(), at: time.Now(), mark: drift.Written(obj), fight: w.fight}
+	*w = watched{version: obj.GetResourceVersion(), at: time.Now(), mark: drift.Written(obj), fight: w.fight, lag: w.lag}
 }
 
 // news reports whether the object has to be read, given the version that its watch shows, which is empty for none.
 // If it is too early to say, wait is when to ask again.
 func (w *watched) news(shown string, now time.Time) (changed bool, wait time.Duration) {
+	if shown != "" {
+		w.sighted, w.unseen = true, false
+	}
 	switch {
 	case w.at.IsZero():
 		return true, 0
@@ -87,7 +90,6 @@ func (w *watched) news(shown string, now time.Time) (changed bool, wait time.Dur
 		return true, 0
 	case shown != "":
 		order, err := resourceversion.CompareResourceVersion(shown, w.version)
-		w.sighted, w.unseen = true, false
 		return order > 0 || err != nil && shown != w.version, 0
 	case w.version == "" || w.unseen:
 		return false, 0
