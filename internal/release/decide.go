@@ -204,7 +204,7 @@ func recovery(inst *v1alpha1.Instance, op *v1alpha1.Operation, deployed int) (in
 	case policy == v1alpha1.RollbackNever:
 		return 0, "It was not rolled back, as rollbackOnFailure is Never." + byHand
 	case policy == v1alpha1.RollbackAuto && dataMayDiffer:
-		return 0, "It was not rolled back, as a pre-upgrade hook has run and may have migrated data." + byHand
+		return 0, "It was not rolled back, as a pre-upgrade hook was started and may have migrated data." + byHand
 	default:
 		return deployed, retry
 	}

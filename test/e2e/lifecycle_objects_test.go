@@ -17,14 +17,14 @@ import (
 // The tests name an object as "Kind/name". Only kinds outside the core group are listed here.
 var groupVersions = map[string]string{
 	"Deployment": "apps/v1", "StatefulSet": "apps/v1", "Job": "batch/v1", "HorizontalPodAutoscaler": "autoscaling/v2",
-	"ClusterRole": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
+	"ClusterRole": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1", "ClusterRoleBinding": "rbac.authorization.k8s.io/v1",
 	"CustomResourceDefinition": "apiextensions.k8s.io/v1", "APIService": "apiregistration.k8s.io/v1",
 	"ValidatingWebhookConfiguration": "admissionregistration.k8s.io/v1",
 	"Instance":                       "davit.io/v1alpha1", "Bundle": "davit.io/v1alpha1", "HelmRelease": "helm.toolkit.fluxcd.io/v2",
 }
 
 var clusterScoped = map[string]bool{
-	"Namespace": true, "ClusterRole": true, "CustomResourceDefinition": true, "APIService": true, "ValidatingWebhookConfiguration": true,
+	"Namespace": true, "ClusterRole": true, "ClusterRoleBinding": true, "CustomResourceDefinition": true, "APIService": true, "ValidatingWebhookConfiguration": true,
 }
 
 // locate needs no discovery, which some of the tests break.

@@ -67,7 +67,7 @@ func (s *scene) staysIdle(renewals int) {
 	// The last watches are still starting.
 	listen(2)
 	s.proxy.Reset()
-	s.edit("Deployment/web", "metadata: {labels: {wakes: the-operator}}")
+	s.edit("Instance/"+s.name, "metadata: {labels: {wakes: the-operator}}")
 	s.Eventually("the Lease to be renewed", func() bool { return s.renewals() >= renewals })
 	var others []string
 	for _, request := range s.proxy.Requests() {

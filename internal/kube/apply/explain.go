@@ -15,6 +15,8 @@ import (
 var (
 	// quotedStruct is a whole struct that the server prints before it comes to the point.
 	quotedStruct = regexp.MustCompile(`(?s)^Invalid value: [\w.*&\[\]]*[\[{].*[\]}]: `)
+	// goValue is how the server prints a value of the wrong type.
+	goValue      = regexp.MustCompile(`expected (\w+), got &(?:value\.\w+)?\{(?:Value:)?(.*?)\}(\s|$)`)
 	untypedLead  = regexp.MustCompile(`^failed to create typed patch object \([^)]*\): (errors:\s*)?`)
 )
 
@@ -34,5 +36,6 @@ func Explain(ref v1alpha1.ObjectRef, err error) string {
 		}
 		text = strings.Join(causes, "; ")
 	}
+	text = goValue.ReplaceAllString(text, "expected $1, got $2$3")
 	return strings.Join(strings.Fields(untypedLead.ReplaceAllString(text, "")), " ")
 }

@@ -1,0 +1,207 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/test/e2e/harness"
+)
+
+// at looks at the release's objects in another namespace or on another cluster.
+func (s *scene) at(e *harness.Env) *scene {
+	there := *s
+	there.Env, there.pods = e, e.WatchPods()
+	return &there
+}
+
+func moveSpec(cluster, namespace string) func(*spec) {
+	return func(to *spec) {
+		to.Cluster, to.TargetNamespace, to.AllowMove = cluster, namespace, &v1alpha1.MoveConsent{Cluster: cluster, Namespace: namespace}
+	}
+}
+
+// notReadyFor waits until the Instance is not ready for a reason, and returns the message.
+func (s *scene) notReadyFor(reason string) string {
+	s.t.Helper()
+	inst := s.until("report "+reason, func(inst *instance) bool {
+		return meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady).Reason == reason
+	})
+	return meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady).Message
+}
+
+// sharedRole is a cluster-scoped role for the release's account, whose name does not depend on the release's namespace.
+func (s *scene) sharedRole() (role, binding string) {
+	const rbac = "rbac.authorization.k8s.io/v1"
+	return object(rbac, "ClusterRole", s.Namespace, "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get], resourceNames: ['{{ .Release.Namespace }}']}]"),
+		object(rbac, "ClusterRoleBinding", s.Namespace, "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "+s.Namespace+"}\n"+
+			"subjects: [{kind: ServiceAccount, name: default, namespace: '{{ .Release.Namespace }}'}]")
+}
+
+// quotaOfNoPods keeps a namespace's workloads from becoming ready.
+func quotaOfNoPods() *corev1.ResourceQuota {
+	return &corev1.ResourceQuota{
+		ObjectMeta: metav1.ObjectMeta{Name: "no-pods"},
+		Spec:       corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("0")}},
+	}
+}
+
+// away gives a template that exists only outside the Instance's own namespace.
+func (s *scene) away(template string) string {
+	return `{{ if ne .Release.Namespace "` + s.Namespace + "\" }}\n" + template + "\n{{ end }}"
+}
+
+func TestMoveToAnotherClusterUninstallsOnlyOnceReady(t *testing.T) {
+	s := parallelScene(t)
+	edge := s.AddEdge(1, nil)
+	there := s.at(edge.Env)
+	s.settings.Wait = v1alpha1.WaitNone
+	before := s.deploy(deployment("web", "one"), pod("seed", on("post-install")), pod("farewell", on("pre-delete")))
+	edge.Create(quotaOfNoPods())
+
+	s.change(func(to *spec) { to.Cluster = edge.Name })
+	s.fails(v1alpha1.ReasonMoveNotAllowed, "allowMove")
+	there.lacks("Deployment/web")
+
+	s.change(moveSpec(edge.Name, s.Namespace))
+	there.Eventually("the Deployment at the new place", func() bool { return there.find("Deployment/web") != nil })
+	s.waitsFor("Deployment/web")
+	s.has("Deployment/web")
+	s.hasStarted("seed")
+
+	there.remove("ResourceQuota/no-pods")
+	there.edit("Deployment/web", "spec: {template: {metadata: {labels: {try: again}}}}")
+	after := s.ready()
+	s.equal("the Instance's UID", after.UID, before.UID)
+	s.equal("the place", after.Status.Place.Cluster, edge.Name)
+	s.equal("the former releases", len(after.Status.Former), 0)
+	s.hasOutcomes("Install Succeeded", "Move Refused", "Install Succeeded", "Move Succeeded")
+	s.lacks("Deployment/web")
+	s.hasHistory()
+	s.hasStarted("seed", "farewell")
+	there.hasHistory("1 deployed")
+	there.hasStarted("seed")
+}
+
+func TestMovePassesClusterScopedObjects(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	roleID, bindingID := "ClusterRole/"+s.Namespace, "ClusterRoleBinding/"+s.Namespace
+	s.deploy(role, binding, configMap("settings", "1"), deployment("web", "one"))
+	uid := s.uid(bindingID)
+	there.Create(quotaOfNoPods())
+
+	s.change(moveSpec("", there.Namespace))
+	s.waitsFor("Deployment/web")
+	s.hasField(bindingID, ".subjects[*].namespace", s.Namespace+" "+there.Namespace)
+	s.hasField(roleID, ".rules[0].resourceNames[0]", s.Namespace)
+
+	there.remove("ResourceQuota/no-pods")
+	there.edit("Deployment/web", "spec: {template: {metadata: {labels: {try: again}}}}")
+	s.ready()
+	s.equal("the binding's UID", s.uid(bindingID), uid)
+	s.hasField(bindingID, ".subjects[*].namespace", there.Namespace)
+	s.hasField(roleID, ".rules[0].resourceNames[0]", there.Namespace)
+	s.lacks("ConfigMap/settings")
+
+	s.uninstall()
+	s.lacks(roleID, bindingID)
+}
+
+func TestMoveThatFailsLeavesTheOldReleaseAndCanBeTakenBack(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	roleID, bindingID := "ClusterRole/"+s.Namespace, "ClusterRoleBinding/"+s.Namespace
+	s.deploy(role, binding, configMap("password", "{{ randAlphaNum 20 }}"), s.away(pod("smoke", on("post-install"), failing)))
+	version := s.field("ConfigMap/password", ".metadata.resourceVersion")
+
+	s.change(moveSpec("", there.Namespace))
+	s.mentions("the advice", s.fails(v1alpha1.ReasonHookFailed).Advice, "is untouched")
+	s.hasField(bindingID, ".subjects[*].namespace", s.Namespace)
+	s.hasField(roleID, `.metadata.annotations.meta\.helm\.sh/release-namespace`, s.Namespace)
+	there.has("ConfigMap/password")
+
+	s.change(func(to *spec) { to.TargetNamespace, to.AllowMove = "", nil })
+	s.equal("the place", s.ready().Status.Place.Namespace, s.Namespace)
+	s.hasHistory("1 deployed")
+	s.hasField("ConfigMap/password", ".metadata.resourceVersion", version)
+	s.has(roleID, bindingID)
+	there.lacks("ConfigMap/password")
+	there.hasHistory()
+}
+
+func TestMoveIsRefusedWhereItCannotInstall(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	s.deploy(configMap("settings", "1"))
+	there.put(configMap("settings", "someone's"))
+
+	s.change(moveSpec("", there.Namespace))
+	s.fails(v1alpha1.ReasonNotOwned)
+	s.equal("the place", s.Instance(s.name).Status.Place.Namespace, s.Namespace)
+
+	// Two names for one server must not make davit uninstall what it has just moved to.
+	s.change(moveSpec(s.AddCluster("alias", nil, s.KubeconfigFor(s.RESTConfig())), s.Namespace))
+	s.fails(v1alpha1.ReasonReleaseExists, "a move replaces none")
+
+	s.change(moveSpec("", s.Namespace))
+	s.ready()
+	s.hasValue("settings", "1")
+	s.hasHistory("1 deployed")
+}
+
+func TestMoveWithClaimsTakesMoreConsentAndLeavesThem(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	s.deploy(claim("data"), configMap("settings", "1"))
+
+	s.change(moveSpec("", there.Namespace))
+	s.fails(v1alpha1.ReasonMoveNotAllowed, "PersistentVolumeClaim", "withoutData")
+	s.change(func(to *spec) { to.AllowMove.WithoutData = true })
+	s.ready()
+	s.has("PersistentVolumeClaim/data")
+	s.lacks("ConfigMap/settings")
+	there.has("PersistentVolumeClaim/data")
+}
+
+func TestMoveAwayFromAClusterThatIsGone(t *testing.T) {
+	s := parallelScene(t)
+	edge, proxy := s.AddEdgeBehindProxy(2, nil)
+	s.settings.Cluster = edge.Name
+	s.deploy(configMap("settings", "1"))
+	proxy.Close()
+	edge.Route(&rest.Config{Host: proxy.RESTConfig().Host})
+
+	s.change(moveSpec("", s.Namespace))
+	s.Eventually("the advice to abandon the former release", func() bool {
+		return strings.Contains(s.notReadyFor(v1alpha1.ReasonMoving), "--abandon-former")
+	})
+	s.hasValue("settings", "1")
+
+	s.change(func(to *spec) { to.Requests.AbandonFormer = "now" })
+	s.ready()
+	s.at(edge.Env).hasHistory("1 deployed")
+}
+
+func TestMoveThatIsDeletedHalfwayUninstallsBoth(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	s.deploy(role, binding, configMap("settings", "1"), s.away(deployment("web", "one", neverReady)))
+	s.change(moveSpec("", there.Namespace))
+	s.waitsFor("Deployment/web")
+
+	s.uninstall()
+	s.lacks("ConfigMap/settings", "ClusterRole/"+s.Namespace, "ClusterRoleBinding/"+s.Namespace)
+	there.lacks("ConfigMap/settings", "Deployment/web")
+	s.hasHistory()
+	there.hasHistory()
+}
