@@ -109,6 +109,13 @@ func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin b
 	return resolved, r.resolveConfigs(ctx, inst, &resolved)
 }
 
+// ResolveConfigs is Resolve for the Configs alone.
+func (r *Resolver) ResolveConfigs(ctx context.Context, inst *v1alpha1.Instance) (Resolved, error) {
+	var resolved Resolved
+	err := r.resolveConfigs(ctx, inst, &resolved)
+	return resolved, err
+}
+
 // reader reads davit's own kinds.
 func (r *Resolver) reader() client.Reader {
 	if r.Cache == nil {
@@ -126,7 +133,7 @@ func (r *Resolver) bundle(ctx context.Context, inst *v1alpha1.Instance) (*v1alph
 		if pinned := inst.Status.Source; pinned != nil && pinned.Bundle == name {
 			return pinned, nil
 		}
-		return nil, fmt.Errorf("there is no Bundle %s in namespace %s", name, inst.Namespace)
+		return nil, &MissingError{Ref: Ref{Kind: "Bundle", Name: name}, Namespace: inst.Namespace}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading Bundle %s: %w", name, err)

@@ -17,7 +17,9 @@ import (
 	"github.com/davit-io/davit/internal/release/record"
 )
 
-func (r *run) adopting() bool { return r.inst.Spec.Adopt && r.status.FirstDeployed == nil && len(r.status.Former) == 0 }
+func (r *run) adopting() bool {
+	return r.inst.Spec.Adopt && r.status.FirstDeployed == nil && len(r.status.Former) == 0
+}
 
 // adopt takes over a Helm release by writing it into the status. Nothing on the cluster changes, so no pod restarts.
 // With a chart and no release, it leaves the Instance to be installed.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content/remote"
+	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/kube"
 )
 
@@ -25,7 +26,9 @@ func (r *run) begin(ctx context.Context) error {
 		return err
 	}
 	err := g.err
-	switch {
+	switch _, missing := errors.AsType[*inputs.MissingError](err); {
+	case missing:
+		r.progress.Hold, err = &Hold{Reason: v1alpha1.ReasonWaiting, Message: err.Error()}, nil
 	case err != nil:
 	case moving:
 		t, err = g.target, r.beginMove(ctx, g)

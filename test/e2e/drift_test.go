@@ -127,7 +127,9 @@ func TestReadyFollowsTheWorkloads(t *testing.T) {
 	s.deploy(secret("login", "password: hunter2hunter2"), deployment("web", "one"))
 
 	s.edit("Deployment/web", `spec: {strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {annotations: {`+failing+`, `+logging("bad login hunter2hunter2")+`}}}}`)
-	inst := s.until("show the pod's log", func(inst *instance) bool { return len(inst.Status.Unhealthy) > 0 && len(inst.Status.Unhealthy[0].Logs) > 0 })
+	inst := s.until("show the pod's log", func(inst *instance) bool {
+		return len(inst.Status.Unhealthy) > 0 && len(inst.Status.Unhealthy[0].Logs) > 0
+	})
 	cause := inst.Status.Unhealthy[0]
 	s.mentions("the cause", cause.Pod+strings.Join(cause.Logs, "\n"), "web-", "bad login")
 	s.hides("the logs", strings.Join(cause.Logs, "\n"), "hunter2")

@@ -16,8 +16,8 @@ var (
 	// quotedStruct is a whole struct that the server prints before it comes to the point.
 	quotedStruct = regexp.MustCompile(`(?s)^Invalid value: [\w.*&\[\]]*[\[{].*[\]}]: `)
 	// goValue is how the server prints a value of the wrong type.
-	goValue      = regexp.MustCompile(`expected (\w+), got &(?:value\.\w+)?\{(?:Value:)?(.*?)\}(\s|$)`)
-	untypedLead  = regexp.MustCompile(`^failed to create typed patch object \([^)]*\): (errors:\s*)?`)
+	goValue     = regexp.MustCompile(`expected (\w+), got &(?:value\.\w+)?\{(?:Value:)?(.*?)\}(\s|$)`)
+	untypedLead = regexp.MustCompile(`^failed to create typed patch object \([^)]*\): (errors:\s*)?`)
 )
 
 // Explain words the failure of a write for a user: on one line, to the point, and without a Secret's values.

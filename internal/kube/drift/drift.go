@@ -63,7 +63,9 @@ func Find(ctx context.Context, applier *apply.Applier, obj manifest.Object, live
 	return drifted, nil
 }
 
-func essence(obj *unstructured.Unstructured) map[string]any { return diff.Essence(apply.Unstamped(obj)) }
+func essence(obj *unstructured.Unstructured) map[string]any {
+	return diff.Essence(apply.Unstamped(obj))
+}
 
 var certificate = regexp.MustCompile(`caBundle"?:\W*[\w+/]{20}`)
 

@@ -647,8 +647,8 @@ spec:
                     or deleted.
                   properties:
                     fields:
-                      description: Fields are the first paths that differ. There are
-                        none if the object is missing.
+                      description: Fields are the first paths that differ, as ignoreFields
+                        takes them. There are none if the object is missing.
                       items:
                         type: string
                       type: array
@@ -995,15 +995,35 @@ spec:
                           action:
                             description: Action is what that operation did.
                             type: string
+                          basis:
+                            description: Basis is what a later change of Configs starts
+                              from.
+                            properties:
+                              configs:
+                                description: Configs are the Configs that were asked
+                                  for at the time. A rollback may have deployed others.
+                                maxLength: 71
+                                pattern: ^sha256:[0-9a-f]{64}$
+                                type: string
+                              generated:
+                                description: Generated is the salted digest of what
+                                  the random and time functions returned. The results
+                                  are beside the Helm record.
+                                type: string
+                              install:
+                                description: Install is its .Release.IsInstall.
+                                type: boolean
+                              pin:
+                                description: Pin is the spec.rollbackTo that was in
+                                  force.
+                                type: integer
+                              revision:
+                                description: Revision is the .Release.Revision that
+                                  the chart was rendered with.
+                                type: integer
+                            type: object
                           chart:
                             description: Chart is the chart's name and version.
-                            type: string
-                          generated:
-                            description: Generated holds what the templates' random
-                              and time functions returned, for a change of Configs
-                              to replay.
-                            maxLength: 71
-                            pattern: ^sha256:[0-9a-f]{64}$
                             type: string
                           inputs:
                             description: Inputs are what the revision was rendered
@@ -1093,6 +1113,10 @@ spec:
                             description: Adopted means that the object existed before
                               davit managed it, so davit never deletes it unasked.
                             type: boolean
+                          claims:
+                            description: Claims means that the object is a claim,
+                              or a StatefulSet that makes some.
+                            type: boolean
                           group:
                             description: Group is the API group, empty for the core
                               group.
@@ -1134,6 +1158,33 @@ spec:
                           description: Automatic means that nobody asked for it, so
                             it deletes no claim, Namespace, CRD or adopted object.
                           type: boolean
+                        basis:
+                          description: Basis is what a later change of Configs starts
+                            from.
+                          properties:
+                            configs:
+                              description: Configs are the Configs that were asked
+                                for at the time. A rollback may have deployed others.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            generated:
+                              description: Generated is the salted digest of what
+                                the random and time functions returned. The results
+                                are beside the Helm record.
+                              type: string
+                            install:
+                              description: Install is its .Release.IsInstall.
+                              type: boolean
+                            pin:
+                              description: Pin is the spec.rollbackTo that was in
+                                force.
+                              type: integer
+                            revision:
+                              description: Revision is the .Release.Revision that
+                                the chart was rendered with.
+                              type: integer
+                          type: object
                         cause:
                           description: Cause says why the operation fails, or what
                             blocks an uninstall.
@@ -1201,13 +1252,6 @@ spec:
                           type: object
                         chart:
                           description: Chart is the chart's name and version.
-                          type: string
-                        generated:
-                          description: Generated holds what the templates' random
-                            and time functions returned, for a change of Configs to
-                            replay.
-                          maxLength: 71
-                          pattern: ^sha256:[0-9a-f]{64}$
                           type: string
                         generation:
                           description: Generation is the generation of the spec that
@@ -1352,6 +1396,10 @@ spec:
                           description: RollbackTo is the revision that a rollback
                             replays.
                           type: integer
+                        skipHooks:
+                          description: SkipHooks means that it undoes a change of
+                            Configs, and so runs no hooks.
+                          type: boolean
                         startedAt:
                           description: StartedAt is when it began.
                           format: date-time
@@ -1458,14 +1506,34 @@ spec:
                     action:
                       description: Action is what that operation did.
                       type: string
+                    basis:
+                      description: Basis is what a later change of Configs starts
+                        from.
+                      properties:
+                        configs:
+                          description: Configs are the Configs that were asked for
+                            at the time. A rollback may have deployed others.
+                          maxLength: 71
+                          pattern: ^sha256:[0-9a-f]{64}$
+                          type: string
+                        generated:
+                          description: Generated is the salted digest of what the
+                            random and time functions returned. The results are beside
+                            the Helm record.
+                          type: string
+                        install:
+                          description: Install is its .Release.IsInstall.
+                          type: boolean
+                        pin:
+                          description: Pin is the spec.rollbackTo that was in force.
+                          type: integer
+                        revision:
+                          description: Revision is the .Release.Revision that the
+                            chart was rendered with.
+                          type: integer
+                      type: object
                     chart:
                       description: Chart is the chart's name and version.
-                      type: string
-                    generated:
-                      description: Generated holds what the templates' random and
-                        time functions returned, for a change of Configs to replay.
-                      maxLength: 71
-                      pattern: ^sha256:[0-9a-f]{64}$
                       type: string
                     inputs:
                       description: Inputs are what the revision was rendered from.
@@ -1554,6 +1622,10 @@ spec:
                       description: Adopted means that the object existed before davit
                         managed it, so davit never deletes it unasked.
                       type: boolean
+                    claims:
+                      description: Claims means that the object is a claim, or a StatefulSet
+                        that makes some.
+                      type: boolean
                     group:
                       description: Group is the API group, empty for the core group.
                       type: string
@@ -1583,6 +1655,52 @@ spec:
                   - name
                   type: object
                 type: array
+              lastCorrection:
+                description: LastCorrection is the drift that was corrected last.
+                properties:
+                  objects:
+                    description: Objects are the first objects that were restored.
+                    items:
+                      description: A DriftedObject is an object that someone has changed
+                        or deleted.
+                      properties:
+                        fields:
+                          description: Fields are the first paths that differ, as
+                            ignoreFields takes them. There are none if the object
+                            is missing.
+                          items:
+                            type: string
+                          type: array
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        message:
+                          description: Message says who changed it, and why it is
+                            not corrected yet.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                  time:
+                    description: Time is when.
+                    format: date-time
+                    type: string
+                required:
+                - objects
+                - time
+                type: object
               lastOperation:
                 description: LastOperation is the operation that ended last, with
                   its hooks' results and logs.
@@ -1594,6 +1712,31 @@ spec:
                     description: Automatic means that nobody asked for it, so it deletes
                       no claim, Namespace, CRD or adopted object.
                     type: boolean
+                  basis:
+                    description: Basis is what a later change of Configs starts from.
+                    properties:
+                      configs:
+                        description: Configs are the Configs that were asked for at
+                          the time. A rollback may have deployed others.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      generated:
+                        description: Generated is the salted digest of what the random
+                          and time functions returned. The results are beside the
+                          Helm record.
+                        type: string
+                      install:
+                        description: Install is its .Release.IsInstall.
+                        type: boolean
+                      pin:
+                        description: Pin is the spec.rollbackTo that was in force.
+                        type: integer
+                      revision:
+                        description: Revision is the .Release.Revision that the chart
+                          was rendered with.
+                        type: integer
+                    type: object
                   cause:
                     description: Cause says why the operation fails, or what blocks
                       an uninstall.
@@ -1659,12 +1802,6 @@ spec:
                     type: object
                   chart:
                     description: Chart is the chart's name and version.
-                    type: string
-                  generated:
-                    description: Generated holds what the templates' random and time
-                      functions returned, for a change of Configs to replay.
-                    maxLength: 71
-                    pattern: ^sha256:[0-9a-f]{64}$
                     type: string
                   generation:
                     description: Generation is the generation of the spec that started
@@ -1801,6 +1938,10 @@ spec:
                   rollbackTo:
                     description: RollbackTo is the revision that a rollback replays.
                     type: integer
+                  skipHooks:
+                    description: SkipHooks means that it undoes a change of Configs,
+                      and so runs no hooks.
+                    type: boolean
                   startedAt:
                     description: StartedAt is when it began.
                     format: date-time
@@ -1865,6 +2006,31 @@ spec:
                     description: Automatic means that nobody asked for it, so it deletes
                       no claim, Namespace, CRD or adopted object.
                     type: boolean
+                  basis:
+                    description: Basis is what a later change of Configs starts from.
+                    properties:
+                      configs:
+                        description: Configs are the Configs that were asked for at
+                          the time. A rollback may have deployed others.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      generated:
+                        description: Generated is the salted digest of what the random
+                          and time functions returned. The results are beside the
+                          Helm record.
+                        type: string
+                      install:
+                        description: Install is its .Release.IsInstall.
+                        type: boolean
+                      pin:
+                        description: Pin is the spec.rollbackTo that was in force.
+                        type: integer
+                      revision:
+                        description: Revision is the .Release.Revision that the chart
+                          was rendered with.
+                        type: integer
+                    type: object
                   cause:
                     description: Cause says why the operation fails, or what blocks
                       an uninstall.
@@ -1930,12 +2096,6 @@ spec:
                     type: object
                   chart:
                     description: Chart is the chart's name and version.
-                    type: string
-                  generated:
-                    description: Generated holds what the templates' random and time
-                      functions returned, for a change of Configs to replay.
-                    maxLength: 71
-                    pattern: ^sha256:[0-9a-f]{64}$
                     type: string
                   generation:
                     description: Generation is the generation of the spec that started
@@ -2072,6 +2232,10 @@ spec:
                   rollbackTo:
                     description: RollbackTo is the revision that a rollback replays.
                     type: integer
+                  skipHooks:
+                    description: SkipHooks means that it undoes a change of Configs,
+                      and so runs no hooks.
+                    type: boolean
                   startedAt:
                     description: StartedAt is when it began.
                     format: date-time
@@ -2182,6 +2346,140 @@ spec:
               revision:
                 description: Revision is the number of the deployed revision.
                 type: integer
+              setAside:
+                description: SetAside is the failure of an upgrade, while a change
+                  of Configs is made without that upgrade.
+                properties:
+                  action:
+                    description: Action is what was tried.
+                    type: string
+                  advice:
+                    description: Advice says what davit did about it and what the
+                      user can do.
+                    type: string
+                  generation:
+                    description: Generation is the generation of the spec that was
+                      tried.
+                    format: int64
+                    type: integer
+                  inputs:
+                    description: Inputs are the inputs that failed.
+                    properties:
+                      chart:
+                        description: Chart is the chart. It is empty for a revision
+                          that was adopted without one.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      configs:
+                        description: Configs is the copy of the Instance's Configs,
+                          each at one version.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      postRender:
+                        description: PostRender is the copy of spec.postRender.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      profile:
+                        description: Profile is the copy of the Profile.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      storedValues:
+                        description: StoredValues is spec.storedValues. Its content
+                          holds a random salt, so the digest tells nothing about a
+                          password.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      values:
+                        description: Values is the copy of spec.values.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      valuesFrom:
+                        description: ValuesFrom is the salted copy of what spec.valuesFrom
+                          names.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                    type: object
+                  message:
+                    description: Message is a sentence for people.
+                    type: string
+                  objects:
+                    description: Objects are the objects at fault.
+                    items:
+                      description: A Diagnosis says what is wrong with one object.
+                      properties:
+                        container:
+                          description: Container is the container at fault in that
+                            pod.
+                          type: string
+                        events:
+                          description: Events are the recent events of the object
+                            and of what it owns.
+                          items:
+                            type: string
+                          type: array
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          type: string
+                        logs:
+                          description: Logs are the container's last lines.
+                          items:
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the object's own state.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        namespace:
+                          description: Namespace is empty for a cluster-scoped object.
+                          type: string
+                        pod:
+                          description: Pod is the pod that shows the fault best.
+                          type: string
+                        reason:
+                          description: 'Reason says why that pod does not work, such
+                            as "CrashLoopBackOff: exit code 1".'
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                  reason:
+                    description: Reason is a word for programs.
+                    type: string
+                  recoverTo:
+                    description: RecoverTo is the revision that an automatic rollback
+                      has yet to restore.
+                    type: integer
+                  refused:
+                    description: Refused means that nothing was changed. Any change
+                      of the spec then tries again.
+                    type: boolean
+                  revision:
+                    description: Revision is the revision that failed.
+                    type: integer
+                  rollbackTo:
+                    description: RollbackTo is the pinned revision that failed.
+                    type: integer
+                required:
+                - action
+                - generation
+                - message
+                - reason
+                type: object
               source:
                 description: Source is the chart that a URL or a Bundle resolved to.
                 properties:
