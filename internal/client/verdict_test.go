@@ -28,7 +28,7 @@ func is(generation int64, kind string) edit {
 	return func(inst *v1alpha1.Instance) {
 		inst.Status.ObservedGeneration, inst.Status.Conditions = generation, nil
 		for _, each := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
-			condition := metav1.Condition{Type: each, Status: metav1.ConditionFalse, ObservedGeneration: generation, Message: "it is " + kind}
+			condition := metav1.Condition{Type: each, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonProgressing, ObservedGeneration: generation, Message: "it is " + kind}
 			if each == kind {
 				condition.Status = metav1.ConditionTrue
 			}
@@ -36,6 +36,17 @@ func is(generation int64, kind string) edit {
 		}
 	}
 }
+
+// because gives each condition a reason.
+func because(reason string) edit {
+	return func(inst *v1alpha1.Instance) {
+		for i := range inst.Status.Conditions {
+			inst.Status.Conditions[i].Reason = reason
+		}
+	}
+}
+
+func moving(inst *v1alpha1.Instance) { inst.Status.Former = make([]v1alpha1.FormerRelease, 1) }
 
 func ended(generation int64, action v1alpha1.Action, result v1alpha1.Result) edit {
 	return func(inst *v1alpha1.Instance) {
@@ -47,6 +58,7 @@ func laterSpec(bundle string) edit {
 	return func(inst *v1alpha1.Instance) { inst.Generation, inst.Spec.Bundle = 3, bundle }
 }
 
+func elsewhere(inst *v1alpha1.Instance) { inst.Spec.Cluster = "edge" }
 func deleted(inst *v1alpha1.Instance)   { inst.DeletionTimestamp = &metav1.Time{} }
 func suspended(inst *v1alpha1.Instance) { inst.Spec.Suspend = true }
 
@@ -92,6 +104,10 @@ func TestJudge(t *testing.T) {
 		"our failure counts under a later spec":   {now: instance(laterSpec("theirs"), is(3, ready), ended(2, upgrade, broke)), want: "error: the upgrade of shop/web (revision 2) failed: so it went"},
 		"a later spec that is not yet read":       {now: instance(laterSpec("theirs"), is(2, working)), want: "wait"},
 		"a suspension ends the wait":              {now: instance(laterSpec("ours"), suspended, is(3, ready)), want: "error: shop/web was suspended"},
+		"a dependency is awaited":                 {now: instance(is(2, working), because(v1alpha1.ReasonDependencyNotReady)), want: "wait"},
+		"unhealthy workloads fail no change":      {now: instance(is(2, working), because(v1alpha1.ReasonUnhealthy)), want: "done: nothing to do"},
+		"a move goes on after its install":        {now: instance(is(2, working), because(v1alpha1.ReasonMoving), moving, ended(2, v1alpha1.ActionInstall, succeeded)), want: "wait"},
+		"a move to another place is not ours":     {now: instance(laterSpec("ours"), elsewhere, is(3, ready)), want: "error: the change of shop/web was superseded"},
 		"a deletion ends the wait":                {now: instance(deleted), want: "error: the change of shop/web was superseded: the Instance has been deleted"},
 		"a test that fails on a ready release":    {goal: goalTested, now: instance(is(2, ready), ended(2, test, broke)), want: "error: the test of shop/web (revision 2) failed"},
 		"an earlier test is not ours":             {goal: goalTested, now: instance(is(2, working), ended(1, test, succeeded)), want: "wait"},
@@ -114,6 +130,9 @@ func TestSummarize(t *testing.T) {
 		StatePending:      instance(),
 		StateReady:        instance(is(2, v1alpha1.ConditionReady)),
 		StateProgressing:  instance(is(2, v1alpha1.ConditionReconciling)),
+		StateWaiting:      instance(is(2, v1alpha1.ConditionReconciling), because(v1alpha1.ReasonClusterUnreachable)),
+		StateMoving:       instance(is(2, v1alpha1.ConditionReconciling), moving),
+		StateUnhealthy:    instance(is(2, v1alpha1.ConditionStalled), because(v1alpha1.ReasonUnhealthy)),
 		StateFailed:       instance(is(2, v1alpha1.ConditionStalled)),
 		StateSuspended:    instance(is(2, v1alpha1.ConditionReady), suspended),
 		StateUninstalling: instance(is(2, v1alpha1.ConditionReconciling), suspended, deleted),
