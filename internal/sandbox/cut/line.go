@@ -14,8 +14,8 @@ type Line struct {
 	// Close breaks all connections and frees the port.
 	Close func()
 
-	lost       atomic.Bool
-	open, dead atomic.Int64
+	lost atomic.Bool
+	open atomic.Int64
 }
 
 // StartLine relays to the host and port upstream.
@@ -51,9 +51,6 @@ func (l *Line) BlackHole(on bool) { l.lost.Store(on) }
 // Connections counts the connections that are open.
 func (l *Line) Connections() int { return int(l.open.Load()) }
 
-// Silenced counts the connections that have ever lost data.
-func (l *Line) Silenced() int { return int(l.dead.Load()) }
-
 func (l *Line) relay(ctx context.Context, near net.Conn, upstream string) {
 	l.open.Add(1)
 	defer l.open.Add(-1)
@@ -71,8 +68,8 @@ func (l *Line) relay(ctx context.Context, near net.Conn, upstream string) {
 		buffer := make([]byte, 32<<10)
 		for {
 			n, err := from.Read(buffer)
-			if l.lost.Load() && !silent.Swap(true) {
-				l.dead.Add(1)
+			if l.lost.Load() {
+				silent.Store(true)
 			}
 			if err == nil && !silent.Load() {
 				_, err = to.Write(buffer[:n])

@@ -31,6 +31,8 @@ type Request struct {
 	Name   string
 	Watch  bool
 	DryRun bool
+	// As is the user that it impersonates, if any.
+	As string
 	// Status is the HTTP status of the answer, or 0 while there is none.
 	Status int
 }
@@ -58,7 +60,7 @@ func describe(r *http.Request, body []byte) Request {
 	request := Request{
 		Method: r.Method, Path: r.URL.Path, Query: r.URL.Query(),
 		Verb: info.Verb, Resource: info.Resource, Subresource: info.Subresource, Namespace: info.Namespace, Name: info.Name,
-		Watch: info.Verb == "watch", DryRun: r.URL.Query().Has("dryRun"),
+		Watch: info.Verb == "watch", DryRun: r.URL.Query().Has("dryRun"), As: r.Header.Get("Impersonate-User"),
 	}
 	if request.Resource == "namespaces" {
 		request.Namespace = ""
