@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube/fleet"
@@ -137,6 +138,8 @@ func (a *clusterAddCommand) readKubeconfig(cmd *cobra.Command) ([]byte, error) {
 	switch {
 	case cmd.Context().Err() != nil:
 		return nil, cmd.Context().Err()
+	case fault != nil && fault.Reason != v1alpha1.ReasonClusterUnreachable:
+		return nil, fmt.Errorf("%w.\nNothing was stored", fault)
 	case fault != nil:
 		return nil, fmt.Errorf("%w.\nNothing was stored. If only the hub can reach the cluster, add --verify=false; if it is down at present, also --wait=false", fault)
 	}

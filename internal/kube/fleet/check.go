@@ -110,9 +110,15 @@ func (c *connection) ask(ctx context.Context) (Health, error) {
 
 // faultOf words a failure the same way each time, and repeats nothing that the server said.
 func faultOf(server string, err error) *UnavailableError {
+	// It adds the request's path.
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		err = inner.Err
+	}
 	reason, what := v1alpha1.ReasonClusterUnreachable, ""
 	status, answered := errors.AsType[*apierrors.StatusError](err)
 	switch {
+	case errors.Is(err, errProgram):
+		return &UnavailableError{Reason: v1alpha1.ReasonCredentialsRefused, Message: err.Error()}
 	case errors.Is(err, errNoAnswer), errors.Is(err, errNotKubernetes):
 		what = err.Error()
 	case apierrors.IsUnauthorized(err):
@@ -124,10 +130,7 @@ func faultOf(server string, err error) *UnavailableError {
 	case answered:
 		what = fmt.Sprintf("answers with status %d", status.ErrStatus.Code)
 	default:
-		// These two add the path and the local port.
-		if inner, ok := errors.AsType[*url.Error](err); ok {
-			err = inner.Err
-		}
+		// These two add a local port.
 		if inner, ok := errors.AsType[*net.OpError](err); ok {
 			err = inner.Err
 		}

@@ -2,8 +2,11 @@ package fleet
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -91,8 +94,26 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 		if a.err != nil || a.response.StatusCode == http.StatusUnauthorized || a.response.StatusCode >= http.StatusInternalServerError {
 			c.suspect()
 		}
-		return a.response, a.err
+		return a.response, ofProgram(a.err)
 	}
+}
+
+var errProgram = errors.New("the program that gives the credentials has failed")
+
+// ofProgram rewords the failure of a kubeconfig's program. client-go gives it no type, and may quote the program's output.
+func ofProgram(err error) error {
+	if err == nil {
+		return nil
+	}
+	why, ok := strings.CutPrefix(err.Error(), "getting credentials: ")
+	if !ok {
+		return err
+	}
+	if strings.HasPrefix(why, "decoding stdout") {
+		why = "its output is no ExecCredential"
+	}
+	why, _, _ = strings.Cut(strings.TrimPrefix(why, "exec: "), "\n")
+	return fmt.Errorf("%w: %s", errProgram, why)
 }
 
 func (c *connection) suspect() {

@@ -11,6 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
@@ -61,6 +62,20 @@ func TestCheckOfWhatIsNoHealthyCluster(t *testing.T) {
 		server.Close()
 		if fault == nil || fault.Message != server.URL+" "+want {
 			t.Errorf("status %d gives %v, want %q", status, fault, want)
+		}
+	}
+}
+
+func TestCheckDoesNotQuoteAProgramsOutput(t *testing.T) {
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	for command, want := range map[string]string{"echo": "its output is no ExecCredential", "false": "executable false failed with exit code 1"} {
+		fault := Check(t.Context(), &rest.Config{Host: server.URL, ExecProvider: &clientcmdapi.ExecConfig{
+			APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: clientcmdapi.NeverExecInteractiveMode,
+			Command: command, Args: []string{`{"apiVersion": "a/b/c", "token": "s3cret"}`},
+		}}).Fault
+		if fault == nil || fault.Message != errProgram.Error()+": "+want {
+			t.Errorf("%s gives %v, want %q", command, fault, want)
 		}
 	}
 }
