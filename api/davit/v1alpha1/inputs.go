@@ -105,6 +105,12 @@ func (d Dependency) String() string { return cmp.Or(d.Kind, "Instance") + " " + 
 // WaitsFor lists what must be ready before the Instance can be.
 func (i *Instance) WaitsFor() []Dependency { return i.Spec.DependsOn }
 
+// WaitsFor lists what must be ready before the Config can be.
+func (c *Config) WaitsFor() []Dependency { return []Dependency{{Name: c.Spec.Instance}} }
+
+// WaitsFor lists what must be ready before the Rollout can be.
+func (r *Rollout) WaitsFor() []Dependency { return r.Spec.Template.DependsOn }
+
 // Reasons why an Instance waits for other objects.
 const (
 	ReasonInputMissing       = "InputMissing"

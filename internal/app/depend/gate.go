@@ -60,8 +60,12 @@ func (g *Gate) BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*rele
 		}
 	}
 	var failed error
-	if hold := cycleHold(nodeOf(inst), g.edges(ctx, inst, &failed)); hold != nil || failed != nil {
-		return hold, failed
+	// An Instance reports its own cycle, but a Rollout whose template depends on it does not.
+	others := slices.DeleteFunc(slices.Clone(dependencies), func(d node) bool { return d.Kind == instanceKind })
+	for _, start := range slices.Insert(others, 0, nodeOf(inst)) {
+		if hold := cycleHold(start, g.edges(ctx, inst, &failed)); hold != nil || failed != nil {
+			return hold, failed
+		}
 	}
 	// The cache may be behind a change that was made together with this one, so it can only hold an Instance back.
 	for _, reader := range []client.Reader{g.cache, g.resolver.Hub} {
