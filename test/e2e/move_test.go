@@ -142,7 +142,7 @@ func TestMoveIsRefusedWhereItCannotInstall(t *testing.T) {
 	s := parallelScene(t)
 	there := s.at(s.NewEnv(t))
 	s.deploy(configMap("settings", "1"))
-	there.put(configMap("settings", "someone's"))
+	there.put(configMap("settings", "theirs"))
 
 	s.change(moveSpec("", there.Namespace))
 	s.fails(v1alpha1.ReasonNotOwned)

@@ -85,6 +85,8 @@ func setHealth(conditions *[]metav1.Condition, inst *v1alpha1.Instance) {
 			message += " (" + first.Reason + ")"
 		}
 		condition.Reconciling(conditions, inst.Generation, v1alpha1.ReasonUnhealthy, message)
+	case len(status.Former) > 0:
+		condition.Reconciling(conditions, inst.Generation, v1alpha1.ReasonMoving, fmt.Sprintf("the former release %s has yet to be uninstalled", status.Former[0].Place))
 	case inst.Spec.Suspend:
 		condition.Ready(conditions, inst.Generation, v1alpha1.ReasonSuspended, deployed(status)+", and suspended")
 	default:
