@@ -42,7 +42,7 @@ func (p *postRenderFlags) read(in *input, settings *client.Settings) error {
 	for _, pair := range pairs {
 		settings.CommonLabels[pair[0]] = pair[1]
 	}
-	return cmp.Or(patchErr, labelErr)
+	return cmp.Or(patchErr, labelErr, settings.Check())
 }
 
 // targetedFile matches KIND[/NAME]:FILE. A kind has two letters or more, which tells it from a drive.

@@ -93,7 +93,7 @@ func TestBadInputsAndPlacesChangeNothing(t *testing.T) {
 	u.ok("install", "web", appChart, "--ready=false")
 	fresh := func(more ...string) []string { return append([]string{"install", "new", appChart}, more...) }
 	u.refuses(map[string]badInput{
-		"a Profile that is not there":  bad("the Profile "+u.key("absent")+" does not exist", fresh("--profile", "absent")...),
+		"a Profile that is not there":  bad("no Profile absent", fresh("--profile", "absent")...),
 		"a source that is not there":   bad("absent", fresh("--values-from", "secret/absent")...),
 		"a source of no kind":          bad("expected secret|configmap/NAME", fresh("--values-from", "db")...),
 		"a dependency elsewhere":       bad("own namespace", fresh("--depends-on", "other/db")...),

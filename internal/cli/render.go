@@ -13,6 +13,7 @@ import (
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/content/remote"
 	"github.com/davit-io/davit/internal/render"
+	"github.com/davit-io/davit/internal/render/postrender"
 	"github.com/davit-io/davit/internal/render/values"
 )
 
@@ -23,6 +24,7 @@ type renderCommand struct {
 	globals                         *globals
 	chart                           chartFlags
 	values                          valueFlags
+	postRender                      postRenderFlags
 	capabilities                    render.Capabilities
 	skipCRDs                        bool
 	includeCRDs, noHooks, isUpgrade bool
@@ -46,6 +48,7 @@ is asked, so lookup finds nothing. Secret values are not masked.
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	r.values.add(cmd)
+	r.postRender.add(cmd)
 	flags.StringVar(&r.capabilities.KubeVersion, "kube-version", "", "Kubernetes `version` that the templates see")
 	flags.StringSliceVarP(&r.capabilities.ExtraAPIVersions, "api-versions", "a", nil, "further `APIs` that the templates see, as GROUP/VERSION[/KIND]")
 	flags.BoolVar(&r.includeCRDs, "include-crds", false, "also print the chart's crds/ folder")
@@ -74,13 +77,18 @@ func (r *renderCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	var settings client.Settings
+	if err := r.postRender.read(in, &settings); err != nil {
+		return err
+	}
 	data, err := r.load(cmd.Context(), chart, in)
 	if err != nil {
 		return err
 	}
 	result, err := pool.Render(cmd.Context(), render.Request{
 		Chart: data, Values: values.Stack{Groups: [][]values.Layer{layers}}, Capabilities: r.capabilities, SkipCRDs: r.skipCRDs,
-		Release: render.Release{Name: key.Name, Namespace: key.Namespace, Revision: 1, IsInstall: !r.isUpgrade},
+		PostRender: postrender.Encode(settings.PostRender(nil)),
+		Release:    render.Release{Name: key.Name, Namespace: key.Namespace, Revision: 1, IsInstall: !r.isUpgrade},
 	}, nil)
 	if err != nil {
 		return err

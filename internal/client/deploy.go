@@ -111,28 +111,27 @@ func (d *deployment) start(current *v1alpha1.Instance) (*v1alpha1.Instance, erro
 	return typed(inst), CheckReleaseKey(d.Key)
 }
 
-// setPlace chooses the place of a new release, and keeps any other where it is.
+// setPlace keeps a release where it is, and chooses the place for an Instance that has none yet.
 func (d *deployment) setPlace(ctx context.Context, next *draft, current *v1alpha1.Instance) error {
-	if next.Status.Place != nil && current.Spec.Profile == next.Spec.Profile {
+	placed := next.Status.FirstDeployed != nil || len(next.Status.Former) > 0
+	if placed && current.Spec.Profile == next.Spec.Profile {
 		return d.Settings.checkStays(current)
 	}
-	defaults, err := d.client.placeDefaults(ctx, next.Instance)
+	defaults, err := d.client.engine.Inputs.Defaults(ctx, next.Instance)
 	if err != nil {
 		return err
 	}
-	if next.Status.Place != nil {
+	if placed {
 		next.keepPlace(defaults)
 		return d.Settings.checkStays(current)
 	}
-	if current == nil {
-		assign(&next.Spec.Cluster, d.Settings.Cluster)
-		if target := d.Settings.TargetNamespace; target != d.Key.Namespace || next.Spec.Profile != "" {
-			next.Spec.TargetNamespace = target
-		}
+	assign(&next.Spec.Cluster, d.Settings.Cluster)
+	if target := d.Settings.TargetNamespace; target != "" && (next.Spec.Profile != "" || target != next.WantedPlace(defaults).Namespace) {
+		next.Spec.TargetNamespace = target
 	}
 	// Only this process reads it: the server drops a status that comes with a spec.
 	next.Status.Place = new(next.WantedPlace(defaults))
-	return d.Settings.checkStays(next.Instance)
+	return nil
 }
 
 // checkUnchanged keeps an install or an adoption from upgrading by accident.

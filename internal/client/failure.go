@@ -41,7 +41,17 @@ func FailureOf(inst *v1alpha1.Instance) *FailedError {
 	case op != nil && op.Action == v1alpha1.ActionUninstall && op.Cause != nil && (inst.Status.Failure == nil || inst.Status.Failure.Action != op.Action):
 		return &FailedError{Key: KeyOf(inst), Failure: v1alpha1.Failure{Cause: *op.Cause, Generation: op.Generation, Action: op.Action}}
 	case inst.Status.Failure != nil:
-		return &FailedError{Key: KeyOf(inst), Failure: *inst.Status.Failure}
+		failure := &FailedError{Key: KeyOf(inst), Failure: *inst.Status.Failure}
+		failure.Advice = strings.TrimSpace(failure.Advice + "\n" + wayOut(inst))
+		return failure
+	}
+	for _, former := range inst.Status.Former {
+		if former.Failure != nil {
+			failure := &FailedError{Key: KeyOf(inst), Failure: *former.Failure}
+			failure.Action, failure.Revision = v1alpha1.ActionMove, 0
+			failure.Message = fmt.Sprintf("the former release %s cannot be uninstalled: %s", former.Place, failure.Message)
+			return failure
+		}
 	}
 	return nil
 }
@@ -52,7 +62,7 @@ func whyNotReady(inst *v1alpha1.Instance) *FailedError {
 	if failure := FailureOf(inst); failure != nil && !clusterAtFault(inst) {
 		return failure
 	}
-	failure := &FailedError{Key: KeyOf(inst), Failure: v1alpha1.Failure{Advice: WayOut(inst)}}
+	failure := &FailedError{Key: KeyOf(inst), Failure: v1alpha1.Failure{Advice: wayOut(inst)}}
 	if ready := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
 		failure.Reason, failure.Message = ready.Reason, fmt.Sprintf("%s is not ready: %s", failure.Key, ready.Message)
 	}

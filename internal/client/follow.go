@@ -142,7 +142,7 @@ func (f *follower) timeHold(inst *v1alpha1.Instance) {
 	}
 	f.heldSince = cmp.Or(since, time.Now())
 	err := fmt.Errorf("stopped watching %s after %s, and the operator goes on %s: %s", KeyOf(inst), limit, doing, hold.Message)
-	if advice := WayOut(inst); advice != "" {
+	if advice := wayOut(inst); advice != "" {
 		err = fmt.Errorf("%w\n\n%s", err, advice)
 	}
 	f.holdTimer = time.AfterFunc(limit-time.Since(f.heldSince), func() { f.giveUp(err) })

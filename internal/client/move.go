@@ -25,17 +25,18 @@ func (c *Client) Move(ctx context.Context, key Key, move Move) (*Plan, error) {
 	}
 	return c.edit(ctx, key, goalDeployed, func(ctx context.Context, d *draft) error {
 		current := d.DeepCopy()
-		defaults, err := c.placeDefaults(ctx, current)
+		defaults, err := c.engine.Inputs.Defaults(ctx, current)
 		if err != nil {
 			return err
 		}
 		to := move.direct(d.Instance, defaults)
 		move.Settings.apply(&d.Spec)
 		d.objection = checkActive(current)
-		if to == current.Place() {
-			if stalled(current) && samePlace(current.Spec, d.Spec) && len(current.Status.Former) > 0 {
-				d.Spec.Requests.Retry = newToken()
-			}
+		stays := to == current.Place()
+		if stalled(current) && samePlace(current.Spec, d.Spec) && (!stays || len(current.Status.Former) > 0) {
+			d.Spec.Requests.Retry = newToken()
+		}
+		if stays {
 			return nil
 		}
 		d.Spec.AllowMove = &v1alpha1.MoveConsent{Cluster: to.Cluster, Namespace: to.Namespace, WithoutData: move.WithoutData}

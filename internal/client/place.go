@@ -2,13 +2,9 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
 )
 
@@ -71,23 +67,6 @@ func (d *draft) keepPlace(defaults v1alpha1.PlaceDefaults) {
 	if wanted != d.WantedPlace(defaults) {
 		d.remarks = append(d.remarks, fmt.Sprintf("The release stays %s, although a new one would be %s", at, wanted))
 	}
-}
-
-// placeDefaults reads those of an Instance's Profile.
-func (c *Client) placeDefaults(ctx context.Context, inst *v1alpha1.Instance) (v1alpha1.PlaceDefaults, error) {
-	if inst.Spec.Profile == "" || inst.Spec.Pinned.Profile != "" {
-		return inst.Spec.Pinned.Defaults, nil
-	}
-	profile, key := &v1alpha1.Profile{}, Key{Namespace: inst.Namespace, Name: inst.Spec.Profile}
-	switch err := c.hub.Get(ctx, key, profile); {
-	case kube.IsNotServed(err):
-		return v1alpha1.PlaceDefaults{}, errNoCRDs
-	case apierrors.IsNotFound(err):
-		return v1alpha1.PlaceDefaults{}, fmt.Errorf("the Profile %s does not exist", key)
-	case err != nil:
-		return v1alpha1.PlaceDefaults{}, fmt.Errorf("reading Profile %s: %w", key, err)
-	}
-	return profile.Spec.PlaceDefaults, nil
 }
 
 func samePlace(a, b v1alpha1.InstanceSpec) bool {

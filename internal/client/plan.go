@@ -119,7 +119,12 @@ func (p *Plan) Check() error {
 func (p *Plan) Objection() error { return p.draft.objection }
 
 // Remarks are what the user should know about the change.
-func (p *Plan) Remarks() []string { return p.draft.remarks }
+func (p *Plan) Remarks() []string {
+	if rollout := p.draft.Labels[v1alpha1.RolloutLabel]; rollout != "" && (p.goal == goalGone || p.goal == goalDeployed && !sameSpec(p.current.Spec, p.draft.Spec)) {
+		return append(slices.Clone(p.draft.remarks), fmt.Sprintf("It belongs to Rollout %s, which may undo this change", rollout))
+	}
+	return p.draft.remarks
+}
 
 // Instance is the Instance as it would be. It must not be altered.
 func (p *Plan) Instance() *v1alpha1.Instance { return p.draft.Instance }
@@ -164,7 +169,7 @@ func (p *Plan) write(ctx context.Context) (*Ticket, error) {
 	if err := p.upload(ctx); err != nil {
 		return nil, err
 	}
-	ticket := &Ticket{Instance: p.draft.Instance, Remarks: p.draft.remarks, goal: p.goal, Changed: p.current == nil || !sameSpec(p.current.Spec, p.draft.Spec)}
+	ticket := &Ticket{Instance: p.draft.Instance, Remarks: p.Remarks(), goal: p.goal, Changed: p.current == nil || !sameSpec(p.current.Spec, p.draft.Spec)}
 	if ticket.Changed {
 		if err := p.writeInstance(ctx, p.client.hub, p.draft.Instance); err != nil {
 			return nil, err

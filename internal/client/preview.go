@@ -21,5 +21,5 @@ func (p *Plan) Preview(ctx context.Context) (*release.Preview, error) {
 
 // ChangesObjects reports whether a preview has a difference in any object.
 func ChangesObjects(preview *release.Preview) bool {
-	return slices.ContainsFunc(preview.Changes, func(c diff.Change) bool { return c.Verb != diff.Unchanged || c.Refusal != "" })
+	return slices.ContainsFunc(preview.Former, ChangesObjects) || slices.ContainsFunc(preview.Changes, func(c diff.Change) bool { return c.Verb != diff.Unchanged || c.Refusal != "" })
 }

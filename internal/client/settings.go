@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/render/postrender"
 )
 
 // The CRD's limits, which are checked here before anything is written.
@@ -59,7 +60,7 @@ func (s Settings) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(checkClusterName(s.Cluster), checkTimeouts(s.Timeouts), checkFieldRules(s.IgnoreFields))
+	return cmp.Or(checkClusterName(s.Cluster), checkTimeouts(s.Timeouts), checkFieldRules(s.IgnoreFields), postrender.Check(s.PostRender(nil)))
 }
 
 func isSet(flag *bool, to bool) bool { return flag != nil && *flag == to }

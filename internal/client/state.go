@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -19,7 +20,7 @@ func diverged(inst *v1alpha1.Instance) bool {
 // stalled reports whether the present spec, and not an older one, has failed.
 func stalled(inst *v1alpha1.Instance) bool {
 	condition := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionStalled)
-	return condition != nil && condition.Status == "True" && condition.ObservedGeneration >= inst.Generation && !Unhealthy(inst)
+	return condition != nil && condition.Status == "True" && condition.ObservedGeneration >= inst.Generation
 }
 
 // Unhealthy reports whether the present spec is in force, and its workloads have stopped being ready.
@@ -36,7 +37,7 @@ func Drifted(inst *v1alpha1.Instance) bool {
 // settled reports whether the operator has done all that it can about the present spec.
 func settled(inst *v1alpha1.Instance) bool {
 	c := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReconciling)
-	return inst.Status.ObservedGeneration >= inst.Generation && c != nil && (c.Status == "False" || c.Reason == v1alpha1.ReasonUnhealthy)
+	return inst.Status.ObservedGeneration >= inst.Generation && c != nil && (c.Status == "False" || c.Reason == v1alpha1.ReasonUnhealthy && len(inst.Status.Former) == 0)
 }
 
 // A Hold is something that keeps the operator from its work, and that no timeout of an operation ends.
@@ -53,10 +54,16 @@ func HoldOf(inst *v1alpha1.Instance) *Hold {
 		return nil
 	}
 	switch c.Reason {
-	case v1alpha1.ReasonProgressing, v1alpha1.ReasonUnhealthy:
+	case v1alpha1.ReasonProgressing:
 		return nil
+	case v1alpha1.ReasonUnhealthy:
+		// A move keeps the old release until the new one is healthy.
+		if len(inst.Status.Former) == 0 {
+			return nil
+		}
 	case v1alpha1.ReasonMoving:
-		if inst.Status.Operation != nil || slices.ContainsFunc(inst.Status.Former, func(f v1alpha1.FormerRelease) bool { return f.Operation != nil && f.Failure == nil }) {
+		// What stands in the way of an uninstall follows the place in the message.
+		if slices.ContainsFunc(inst.Status.Former, func(f v1alpha1.FormerRelease) bool { return strings.HasSuffix(c.Message, f.Place.String()) }) {
 			return nil
 		}
 	}

@@ -62,10 +62,10 @@ func stateOf(inst *v1alpha1.Instance) (State, string) {
 		return StateFailed, ready.Message
 	case inst.Spec.Suspend:
 		return StateSuspended, ready.Message
-	case Unhealthy(inst):
-		return StateUnhealthy, ready.Message
 	case !settled(inst) && len(inst.Status.Former) > 0:
 		return StateMoving, ready.Message
+	case Unhealthy(inst):
+		return StateUnhealthy, ready.Message
 	case hold != nil && !hold.Retrying:
 		return StateWaiting, hold.Message
 	case !settled(inst):

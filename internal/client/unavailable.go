@@ -63,17 +63,16 @@ func (c *Client) stranded(ctx context.Context, inst *v1alpha1.Instance) bool {
 	return ok && slices.Contains(clusterFaults, unavailable.Reason)
 }
 
-// WayOut says how to end an uninstall or a move that does not get on. It is empty for any other Instance.
-func WayOut(inst *v1alpha1.Instance) string {
+// wayOut says how to end an uninstall or a move that does not get on. It is empty for any other Instance.
+func wayOut(inst *v1alpha1.Instance) string {
 	former := inst.Status.Former
 	switch {
 	case terminating(inst) && clusterAtFault(inst):
 		return fmt.Sprintf("If the cluster is gone for good, run %s.", Command("uninstall", inst, "--abandon"))
-	case terminating(inst) || len(former) == 0:
+	case terminating(inst) || len(former) == 0 || inst.Status.Revision != 0 && !Unhealthy(inst):
+		// The operator's message about a former release has its own advice.
 		return ""
-	case inst.Status.Revision == 0:
-		from := former[0].Place
-		return fmt.Sprintf("The release %s is untouched: to go back to it, run %s.", from, moveCommand(inst, from.Cluster, from.Namespace))
 	}
-	return fmt.Sprintf("To give up uninstalling %s, run %s.", FormerPlaces(inst), Command("move", inst, "--abandon-former"))
+	from := former[0].Place
+	return fmt.Sprintf("To go back to %s, run %s.", from, moveCommand(inst, from.Cluster, from.Namespace))
 }

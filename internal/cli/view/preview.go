@@ -14,7 +14,15 @@ import (
 // Preview prints what an operation would do: its hooks, then each object that changes.
 func Preview(w io.Writer, inst *v1alpha1.Instance, preview *release.Preview) {
 	w = styled(w)
-	write(w, strong.Render(oneLine(previewTitle(inst, preview))), "")
+	previewPart(w, previewTitle(inst, preview), preview)
+	for _, former := range preview.Former {
+		write(w, "")
+		previewPart(w, fmt.Sprintf("Would uninstall the former release %s.", former.Place), former)
+	}
+}
+
+func previewPart(w io.Writer, title string, preview *release.Preview) {
+	write(w, strong.Render(oneLine(title)), "")
 	if len(preview.Hooks) > 0 {
 		var rows [][]string
 		for _, hook := range preview.Hooks {
@@ -25,7 +33,10 @@ func Preview(w io.Writer, inst *v1alpha1.Instance, preview *release.Preview) {
 	for _, warning := range preview.Warnings {
 		write(w, unsure.Render("Warning:")+" "+Clean(warning), "")
 	}
-	diff.Print(w, preview.Changes)
+	// Nothing is known of a former release whose cluster cannot be read.
+	if preview.Place == nil || len(preview.Changes) > 0 || len(preview.Warnings) == 0 {
+		diff.Print(w, preview.Changes)
+	}
 }
 
 func previewTitle(inst *v1alpha1.Instance, p *release.Preview) string {
@@ -39,6 +50,8 @@ func previewTitle(inst *v1alpha1.Instance, p *release.Preview) string {
 		return fmt.Sprintf("Would configure %s as %s.", key, revision)
 	case v1alpha1.ActionRollback:
 		return fmt.Sprintf("Would roll back %s to revision %d, as %s.", key, inst.Spec.RollbackTo, revision)
+	case v1alpha1.ActionMove:
+		return fmt.Sprintf("Would move %s: it would be %s, at %s.", client.KeyOf(inst), p.Place, revision)
 	case v1alpha1.ActionAdopt:
 		return fmt.Sprintf("Would adopt %s at %s.", key, revision)
 	case v1alpha1.ActionUninstall:

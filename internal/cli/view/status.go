@@ -90,10 +90,11 @@ func facts(inst *v1alpha1.Instance, details client.Details, now time.Time) [][]s
 		add("Chart:", s.Chart)
 	}
 	add("Source:", source(inst))
+	add("Rollout:", inst.Labels[v1alpha1.RolloutLabel])
 	add("Profile:", inst.Spec.Profile)
 	add("Values from:", listed(inst.Spec.ValuesFrom, func(s v1alpha1.ValuesSource) string { return s.Kind + " " + s.Name }))
 	add("Configs:", listed(details.Configs, func(c client.ConfigInForce) string { return fmt.Sprintf("%s (version %d)", c.Name, c.Version) }))
-	add("Depends on:", listed(inst.Spec.DependsOn, func(d v1alpha1.Dependency) string { return d.Kind + " " + d.Name }))
+	add("Depends on:", listed(inst.Spec.DependsOn, v1alpha1.Dependency.String))
 	add("Account:", inst.Spec.ServiceAccountName)
 	if inst.Spec.RollbackTo != 0 {
 		add("Pinned:", fmt.Sprintf("to revision %d, until the next upgrade", inst.Spec.RollbackTo))
@@ -103,6 +104,9 @@ func facts(inst *v1alpha1.Instance, details client.Details, now time.Time) [][]s
 		add("Objects:", number(n))
 	}
 	add("Drift:", driftFact(inst))
+	if last := inst.Status.LastCorrection; last != nil {
+		add("Corrected:", ago(last.Time.Time, now)+": "+listed(last.Objects, v1alpha1.DriftedObject.String))
+	}
 	if tested := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionTested); tested != nil {
 		add("Tests:", tested.Message)
 	}
