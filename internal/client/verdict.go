@@ -26,6 +26,8 @@ const (
 	goalTested
 	// goalForgotten is no former release in the status.
 	goalForgotten
+	// goalWatched is none: the follower only shows what happens.
+	goalWatched
 	goalGone
 )
 
@@ -50,6 +52,8 @@ func judge(goal goal, asked, now *v1alpha1.Instance, gone bool) verdict {
 		return failed(fmt.Errorf("the change of %s %w: the Instance has been deleted", KeyOf(asked), ErrSuperseded))
 	}
 	switch goal {
+	case goalWatched:
+		return verdict{}
 	case goalSuspended:
 		return verdict{done: now.Status.ObservedGeneration >= asked.Generation}
 	case goalTested:

@@ -38,7 +38,7 @@ func (r *Resolver) resolveConfigs(ctx context.Context, inst *v1alpha1.Instance, 
 		if c.DeletionTimestamp != nil {
 			continue
 		}
-		made, err := r.TakeConfig(ctx, c, inst)
+		made, err := r.TakeConfig(ctx, c)
 		if _, held := errors.AsType[*ConfigHeldError](err); err != nil && !held {
 			return err
 		}
@@ -73,7 +73,7 @@ func (r *Resolver) withDrafts(stored []*v1alpha1.Config, inst *v1alpha1.Instance
 			continue
 		}
 		c := draft.DeepCopy()
-		c.DeletionTimestamp, c.Spec.InstanceGeneration = nil, 0
+		c.DeletionTimestamp = nil
 		controllerutil.AddFinalizer(c, v1alpha1.ConfigFinalizer)
 		if c.CreationTimestamp.IsZero() {
 			c.CreationTimestamp = metav1.Now()
@@ -93,14 +93,12 @@ type ConfigHeldError struct {
 func (e *ConfigHeldError) Error() string { return e.Message }
 
 // TakeConfig takes up what a Config's spec asks for, in its status, and returns the content that this has made.
-// inst is nil if there is no Instance yet. Its error may be a *ConfigHeldError.
-func (r *Resolver) TakeConfig(ctx context.Context, c *v1alpha1.Config, inst *v1alpha1.Instance) ([]content.Blob, error) {
+// Its error may be a *ConfigHeldError.
+func (r *Resolver) TakeConfig(ctx context.Context, c *v1alpha1.Config) ([]content.Blob, error) {
 	now := metav1.Now().Rfc3339Copy()
 	switch {
 	case !configs.Asks(c):
 		return nil, nil
-	case inst != nil && inst.Generation < c.Spec.InstanceGeneration:
-		return nil, &ConfigHeldError{Message: fmt.Sprintf("waiting for generation %d of Instance %s", c.Spec.InstanceGeneration, inst.Name)}
 	case c.Spec.Rollback != nil:
 		configs.TakeRollback(c, now)
 		return nil, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/davit-io/davit/internal/kube/manifest"
 	"github.com/davit-io/davit/internal/release/hook"
 	"github.com/davit-io/davit/internal/release/record"
+	"github.com/davit-io/davit/internal/render"
 )
 
 // check refuses a plan that could not be carried out. It changes nothing.
@@ -24,7 +25,7 @@ func (r *run) check(ctx context.Context, p *plan) error {
 	}
 	var strangers []error
 	for _, obj := range p.objects {
-		if err := r.checkOwner(obj.ObjectRef, p); err != nil {
+		if err := r.checkOwner(obj, p); err != nil {
 			strangers = append(strangers, err)
 		}
 	}
@@ -140,10 +141,11 @@ func (r *run) readLive(ctx context.Context, objects []manifest.Object) (apply.Li
 }
 
 // checkOwner fails for an object that exists and is not this release's to write.
-func (r *run) checkOwner(ref v1alpha1.ObjectRef, p *plan) error {
-	live := p.live[ref]
+func (r *run) checkOwner(obj manifest.Object, p *plan) error {
+	ref, live := obj.ObjectRef, p.live[obj.ObjectRef]
 	// A Config touches only its own Instance, whatever that was once allowed to take.
-	if live == nil || r.owner.Owns(live) || r.passes(live) || r.inst.Spec.TakeOwnership && p.op.Action != v1alpha1.ActionConfigure {
+	takes := r.inst.Spec.TakeOwnership && p.op.Action != v1alpha1.ActionConfigure && !render.FromConfig(obj.Source)
+	if live == nil || r.owner.Owns(live) || r.passes(live) || takes {
 		return nil
 	}
 	owner := apply.ReleaseOf(live)

@@ -89,7 +89,7 @@ func (h *rehearsal) compare(ctx context.Context, obj manifest.Object) (diff.Chan
 	if result.recreate {
 		change.Verb = diff.Recreate
 	}
-	if err := h.checkOwner(obj.ObjectRef, h.plan); err != nil {
+	if err := h.checkOwner(obj, h.plan); err != nil {
 		change.Refusal = err.Error()
 	} else if result.refusal != nil {
 		change.Refusal = h.masker.Text(result.refusal.Message)

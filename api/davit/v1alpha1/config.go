@@ -67,11 +67,6 @@ type ConfigSpec struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Token string `json:"token,omitempty"`
-	// InstanceGeneration holds the change back until the Instance has this generation, so that the two change in one revision.
-	// Write the Instance once status.observedGeneration shows that the Config has been read.
-	// +kubebuilder:validation:Minimum=1
-	// +optional
-	InstanceGeneration int64 `json:"instanceGeneration,omitempty"`
 
 	// Tags name versions, and keep them from the history limit. The latest comes last.
 	// +kubebuilder:validation:MaxItems=256

@@ -119,7 +119,7 @@ func (r *reconciler) take(ctx context.Context, c *v1alpha1.Config, inst *v1alpha
 		c.Status.InstanceUID = inst.UID
 	}
 	if c.DeletionTimestamp == nil {
-		return r.inputs.TakeConfig(ctx, c, inst)
+		return r.inputs.TakeConfig(ctx, c)
 	}
 	if !configs.Asks(c) {
 		return nil, nil
@@ -144,14 +144,11 @@ func (r *reconciler) observe(ctx context.Context, inst *v1alpha1.Instance, choic
 		}
 		s.present = append(s.present, fingerprints)
 	}
-	failure := lastingFailure(&inst.Status)
-	if failure == nil {
+	if inst.Status.Failure == nil && inst.Spec.RollbackTo == 0 {
 		return s, nil
 	}
 	wanted, err := r.inputs.CopyConfigs(ctx, choices, staged)
-	if wanted.Digest == failure.Inputs.Configs && failure.Inputs != (v1alpha1.Snapshot{}) {
-		s.failure = failure
-	}
+	s.wanted = wanted.Digest
 	return s, err
 }
 
@@ -180,6 +177,9 @@ func (r *reconciler) conclude(ctx context.Context, entries []entry, s standing, 
 				return err
 			}
 			continue
+		}
+		if e.Spec.Forgotten && e.DeletionTimestamp == nil {
+			e.Status.Failure = nil
 		}
 		configs.Trim(e.Config)
 		s.setConditions(e.Config, e.held)

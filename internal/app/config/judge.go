@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/condition"
@@ -18,8 +19,8 @@ type standing struct {
 	inst *v1alpha1.Instance
 	// present has, for each copy that the cluster may reflect, the fingerprints by Config.
 	present []map[string]string
-	// failure is set once the Instance has given up on the versions that are wanted now.
-	failure *v1alpha1.Failure
+	// wanted is the copy of the versions that are wanted now. It is worked out only for an Instance that has failed or is pinned.
+	wanted v1alpha1.ContentDigest
 }
 
 // presentCopies lists the copies of the deployed revision, of a later one that has not been undone, and of the running operation.
@@ -36,12 +37,28 @@ func presentCopies(status *v1alpha1.InstanceStatus) []v1alpha1.ContentDigest {
 	return slices.Compact(copies)
 }
 
-// lastingFailure is the Instance's failure, once it has been rolled back as far as it will be.
-func lastingFailure(status *v1alpha1.InstanceStatus) *v1alpha1.Failure {
-	if failure := status.Failure; failure != nil && failure.RecoverTo == 0 && failure.RollbackTo == 0 && status.Operation == nil {
+func (s standing) deployed() v1alpha1.Revision {
+	status := &s.inst.Status
+	if i := slices.IndexFunc(status.History, func(r v1alpha1.Revision) bool { return r.Number == status.Revision }); i >= 0 {
+		return status.History[i]
+	}
+	return v1alpha1.Revision{}
+}
+
+// failure is the Instance's, once it has given up on the versions that are wanted now and has been rolled back as far as it will be.
+func (s standing) failure() *v1alpha1.Failure {
+	if s.inst == nil || s.inst.Status.Operation != nil {
+		return nil
+	}
+	switch failure := s.inst.Status.Failure; {
+	case failure == nil || failure.RecoverTo != 0 || failure.Inputs == v1alpha1.Snapshot{} || failure.Inputs.Configs != s.wanted:
+		return nil
+	case failure.Action == v1alpha1.ActionUpgrade && s.deployed().Action == v1alpha1.ActionConfigure:
+		// These versions are yet to be laid over what is deployed.
+		return nil
+	default:
 		return failure
 	}
-	return nil
 }
 
 func (s standing) installed() bool { return s.inst != nil && s.inst.Status.Revision != 0 }
@@ -66,18 +83,20 @@ func (s standing) judge(choices []configs.Choice) (undone []*v1alpha1.Config) {
 			suspects = append(suspects, c)
 		}
 	}
-	switch {
-	case s.failure == nil || len(suspects) == 0:
-	case !s.installed():
+	switch failure := s.failure(); {
+	case failure == nil || len(suspects) == 0:
+	case !s.installed() || failure.Action == v1alpha1.ActionMove:
 		// There is no version to fall back on, and an install without its Configs is not what was asked for.
-	case s.failure.Action != v1alpha1.ActionConfigure:
-		cause := s.failure.Cause
-		cause.Message = "it went with an upgrade that failed: " + cause.Message
+	case failure.Action != v1alpha1.ActionConfigure:
+		cause := failure.Cause
+		if failure.Inputs.Chart != "" {
+			cause.Message = "it went with an upgrade that failed: " + cause.Message
+		}
 		for _, c := range suspects {
-			configs.Reject(c, cause, s.failure.Refused)
+			configs.Reject(c, cause, failure.Refused)
 		}
 	case len(suspects) == 1:
-		configs.Reject(suspects[0], s.failure.Cause, s.failure.Refused)
+		configs.Reject(suspects[0], failure.Cause, failure.Refused)
 	default:
 		suspects[0].Status.Pending.Alone = true
 	}
@@ -107,13 +126,9 @@ func (s standing) describe(c *v1alpha1.Config, held *inputs.ConfigHeldError) (st
 		return condition.Ready, v1alpha1.ReasonSucceeded, inForce(c)
 	case s.inst == nil:
 		return condition.Reconciling, v1alpha1.ReasonWaiting, "waiting for Instance " + name + " to be created"
-	case s.inst.Spec.Suspend:
-		return condition.Stalled, v1alpha1.ReasonSuspended, "Instance " + name + " is suspended: the change takes effect once it is resumed"
-	case s.failure != nil && !s.installed():
-		return condition.Stalled, s.failure.Reason, "the install of Instance " + name + " failed: " + s.failure.Message
-	case status.Pending == nil && s.inst.Spec.RollbackTo != 0:
-		return condition.Stalled, v1alpha1.ReasonSuperseded,
-			fmt.Sprintf("Instance %s is rolled back to revision %d, which lacks version %d: it returns with the next upgrade or change of a Config", name, s.inst.Spec.RollbackTo, status.Version)
+	}
+	if reason, message := s.obstacle(); reason != "" {
+		return condition.Stalled, reason, "Instance " + name + " " + message
 	}
 	message = fmt.Sprintf("applying version %d", status.Version)
 	if change := status.Pending; change != nil && change.Removal {
@@ -121,10 +136,41 @@ func (s standing) describe(c *v1alpha1.Config, held *inputs.ConfigHeldError) (st
 	} else if change != nil {
 		message = fmt.Sprintf("applying version %d", change.Number)
 	}
-	if ready := meta.FindStatusCondition(s.inst.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == v1alpha1.ReasonRetrying {
-		return condition.Reconciling, ready.Reason, message + ": " + ready.Message
+	// The Instance's every step would be a write for each of its Configs.
+	if busy := s.condition(v1alpha1.ConditionReconciling); busy != nil && busy.Reason != v1alpha1.ReasonProgressing && busy.Message != "" {
+		return condition.Reconciling, busy.Reason, message + ": " + busy.Message
 	}
 	return condition.Reconciling, v1alpha1.ReasonProgressing, message
+}
+
+// condition finds a condition of the Instance that is true.
+func (s standing) condition(kind string) *metav1.Condition {
+	if found := meta.FindStatusCondition(s.inst.Status.Conditions, kind); found != nil && found.Status == metav1.ConditionTrue && found.ObservedGeneration == s.inst.Generation {
+		return found
+	}
+	return nil
+}
+
+// obstacle says why the Instance will not get the wanted versions until someone acts. The message follows its name.
+func (s standing) obstacle() (reason, message string) {
+	spec, status, stalled := s.inst.Spec, s.inst.Status, s.condition(v1alpha1.ConditionStalled)
+	switch {
+	case spec.Suspend:
+		return v1alpha1.ReasonSuspended, "is suspended: the change takes effect once it is resumed"
+	case status.Operation != nil:
+		return "", ""
+	case s.failure() != nil && !s.installed():
+		return s.failure().Reason, "could not be installed: " + s.failure().Message
+	case spec.RollbackTo != 0 && s.deployed().Basis.Pin == spec.RollbackTo && s.deployed().Basis.Configs == s.wanted:
+		return v1alpha1.ReasonSuperseded, fmt.Sprintf("is rolled back to revision %d, which has another state of this Config, until its next upgrade or change of a Config", spec.RollbackTo)
+	case stalled == nil || stalled.Reason == v1alpha1.ReasonSuspended || status.Divergence != nil:
+		return "", ""
+	case status.Failure == nil || status.Failure.Inputs == v1alpha1.Snapshot{} || status.Failure.Action == v1alpha1.ActionMove:
+		// Any other failure gives way to a change of Configs.
+		return stalled.Reason, "is stalled: " + stalled.Message
+	default:
+		return "", ""
+	}
 }
 
 func inForce(c *v1alpha1.Config) string {

@@ -99,9 +99,9 @@ func request(c *v1alpha1.Config) string {
 	case c.DeletionTimestamp != nil:
 		return digest("removal", s.Token)
 	case s.Rollback != nil:
-		return digest("rollback", s.Token, s.InstanceGeneration, s.Rollback.To, s.Rollback.Discard)
+		return digest("rollback", s.Token, s.Rollback.To, s.Rollback.Discard)
 	default:
-		return digest("content", s.Token, s.InstanceGeneration, s.Template, s.TemplateChart, s.Values, s.StoredValues, s.Description, s.Order, s.Disabled, s.Keys)
+		return digest("content", s.Token, s.Template, s.TemplateChart, s.Values, s.StoredValues, s.Description, s.Order, s.Disabled, s.Keys)
 	}
 }
 
