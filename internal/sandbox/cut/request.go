@@ -37,9 +37,9 @@ type Request struct {
 	Status int
 }
 
-// IsWrite reports whether the request may change something other than a Lease.
+// IsWrite reports whether the request may change something other than a Lease. An access review only asks.
 func (r Request) IsWrite() bool {
-	return !isRead(r.Method) && !r.DryRun && r.Resource != "leases"
+	return !isRead(r.Method) && !r.DryRun && r.Resource != "leases" && !strings.HasSuffix(r.Resource, "accessreviews")
 }
 
 // String gives a short form for messages, such as "patch jobs/status shop/migrate".
