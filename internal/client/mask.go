@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube/manifest"
 	"github.com/davit-io/davit/internal/kube/redact"
@@ -27,7 +25,7 @@ func (c *Client) masker(ctx context.Context, inst *v1alpha1.Instance) *redact.Ma
 			}
 		}
 	}
-	var objects []*unstructured.Unstructured
+	objects := c.engine.Inputs.Secrets(ctx, inst, v1alpha1.Snapshot{}, nil)
 	for _, text := range texts {
 		docs, _ := manifest.Parse("", text) // it was parsed before it was stored
 		for _, doc := range docs {

@@ -106,7 +106,11 @@ func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin b
 	if resolved.Source != nil {
 		resolved.Snapshot.Chart = resolved.Source.Content
 	}
-	return resolved, r.resolveConfigs(ctx, inst, &resolved)
+	// A spec that is no Instance's, such as a Rollout's template, has no Configs.
+	if inst.Name != "" {
+		err = r.resolveConfigs(ctx, inst, &resolved)
+	}
+	return resolved, err
 }
 
 // ResolveConfigs is Resolve for the Configs alone.

@@ -94,6 +94,7 @@ func (r *run) trustedDocuments(ctx context.Context, revision int) ([]manifest.Do
 	if err != nil {
 		return nil, err
 	}
+	r.learnSources(ctx, v1alpha1.Snapshot{})
 	r.learnSecrets([]*record.Record{rec})
 	docs, err := r.parse(rec)
 	return docs, manifestFailure(err)

@@ -28,7 +28,7 @@ func (r *run) begin(ctx context.Context) error {
 	err := g.err
 	switch _, missing := errors.AsType[*inputs.MissingError](err); {
 	case missing:
-		r.progress.Hold, err = &Hold{Reason: v1alpha1.ReasonWaiting, Message: err.Error()}, nil
+		r.progress.Hold, err = &Hold{Reason: v1alpha1.ReasonInputMissing, Message: err.Error()}, nil
 	case err != nil:
 	case moving:
 		t, err = g.target, r.beginMove(ctx, g)

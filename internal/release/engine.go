@@ -12,6 +12,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -113,6 +114,8 @@ type run struct {
 	records   map[int]*record.Record
 	documents map[*record.Record][]manifest.Document
 	masker    *redact.Masker
+	// sourceSecrets are masked besides the Secrets of the records.
+	sourceSecrets []*unstructured.Unstructured
 	// plan is set if the running operation began in this call.
 	plan *plan
 	// retiring means that the run is on a stand-in for a release that a move has left behind.

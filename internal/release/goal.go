@@ -89,8 +89,9 @@ func (r *run) resolvePaced(ctx context.Context) (inputs.Resolved, error) {
 			defer cancel()
 		}
 		resolved, err := r.Inputs.Resolve(ctx, r.inst, repin)
-		if err == nil {
-			return resolved, nil
+		// A watch tells of an input that was missing.
+		if _, missing := errors.AsType[*inputs.MissingError](err); err == nil || missing {
+			return resolved, err
 		}
 		last = failedPull{r.inst.Generation, err, time.Now().Add(besidePull)}
 		if remote.IsPermanent(err) {

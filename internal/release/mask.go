@@ -25,7 +25,14 @@ func (r *run) learnSecrets(records []*record.Record, others ...*unstructured.Uns
 			others = append(others, doc.Unstructured)
 		}
 	}
-	r.masker = redact.New(others...)
+	r.masker = redact.New(append(others, r.sourceSecrets...)...)
+}
+
+// learnSources has each later learnSecrets add what valuesFrom has taken from Secrets. planned may be empty.
+func (r *run) learnSources(ctx context.Context, planned v1alpha1.Snapshot) {
+	if r.sourceSecrets == nil || planned.ValuesFrom != "" {
+		r.sourceSecrets = r.Inputs.Secrets(ctx, r.inst, planned, r.staged)
+	}
 }
 
 // secretSources reads the records whose Secrets a pod may hold during an operation: the
@@ -35,6 +42,7 @@ func (r *run) secretSources(ctx context.Context) ([]*record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.learnSources(ctx, v1alpha1.Snapshot{})
 	var records []*record.Record
 	for _, header := range history {
 		if header.Revision < history.Deployed().Revision {

@@ -85,6 +85,7 @@ func (r *run) makePlan(ctx context.Context, t target, automatic bool) (*plan, er
 	if !automatic {
 		p.op.Basis.Pin, p.op.Basis.Configs = r.inst.Spec.RollbackTo, r.resolve(ctx).configs
 	}
+	r.learnSources(ctx, p.op.Inputs)
 	r.learnSecrets([]*record.Record{p.record})
 	return p, r.bindPlan(ctx, p)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/diff"
-	"github.com/davit-io/davit/internal/kube/redact"
 	"github.com/davit-io/davit/internal/release/hook"
 )
 
@@ -179,7 +178,8 @@ func (r *run) previewUninstall(ctx context.Context) (*Preview, error) {
 	for _, l := range leavers {
 		live = append(live, l.live)
 	}
-	r.masker = redact.New(live...)
+	r.learnSources(ctx, v1alpha1.Snapshot{})
+	r.learnSecrets(nil, live...)
 	preview.Changes = r.departures(leavers)
 	if !history.Installed() {
 		return preview, nil
