@@ -48,7 +48,8 @@ func (r *run) monitor(ctx context.Context) error {
 
 // readNews reads the objects that have changed, and judges their health. One that does not exist has a nil entry.
 func (r *run) readNews(ctx context.Context, v *vigil, entries []v1alpha1.InventoryEntry) (apply.Live, error) {
-	if err := r.watch(ctx, entries); err != nil {
+	caughtUp, err := r.watch(ctx, entries)
+	if err != nil {
 		return nil, err
 	}
 	shown := map[v1alpha1.ObjectRef]string{}
@@ -59,7 +60,7 @@ func (r *run) readNews(ctx context.Context, v *vigil, entries []v1alpha1.Invento
 	var news []v1alpha1.InventoryEntry
 	for _, entry := range entries {
 		w := v.of(entry.ObjectRef)
-		changed, wait := w.news(shown[entry.ObjectRef], now)
+		changed, wait := w.news(shown[entry.ObjectRef], caughtUp, now)
 		if wait > 0 {
 			r.comeBack(wait)
 		}
@@ -68,7 +69,7 @@ func (r *run) readNews(ctx context.Context, v *vigil, entries []v1alpha1.Invento
 		}
 	}
 	found := make([]*unstructured.Unstructured, len(news))
-	err := kube.Each(news, func(i int, entry v1alpha1.InventoryEntry) (err error) {
+	err = kube.Each(news, func(i int, entry v1alpha1.InventoryEntry) (err error) {
 		if found[i], err = r.readEntry(ctx, entry); errors.Is(err, kube.ErrUnknownKind) {
 			return nil
 		}

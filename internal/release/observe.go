@@ -17,7 +17,7 @@ func (r *run) observe(ctx context.Context) error {
 	if len(r.status.History) == 0 {
 		return nil
 	}
-	if err := r.watch(ctx, r.status.Inventory); err != nil {
+	if _, err := r.watch(ctx, r.status.Inventory); err != nil {
 		return err
 	}
 	storage := StorageOf(r.inst)
@@ -38,16 +38,17 @@ func (r *run) observe(ctx context.Context) error {
 	return err
 }
 
-// watch makes every change of these objects wake the Instance.
-func (r *run) watch(ctx context.Context, entries []v1alpha1.InventoryEntry) error {
+// watch makes every change of these objects wake the Instance. It reports whether the watches have caught up.
+func (r *run) watch(ctx context.Context, entries []v1alpha1.InventoryEntry) (bool, error) {
 	api, err := r.Cluster.LastAPI(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
+	caughtUp := true
 	for _, entry := range entries {
 		if kind, err := api.Kind(kube.GroupKind(entry.ObjectRef)); err == nil {
-			r.Watches.Watch(apply.Scope, kind, r.owner.Release)
+			caughtUp = r.Watches.Watch(apply.Scope, kind, r.owner.Release) && caughtUp
 		}
 	}
-	return nil
+	return caughtUp, nil
 }

@@ -162,7 +162,7 @@ func (r *run) deleteAll(ctx context.Context, op *v1alpha1.Operation, history rec
 	if err := r.markUninstalling(ctx, history.Find(op.Revision)); err != nil {
 		return err
 	}
-	if err := r.watch(ctx, r.status.Inventory); err != nil {
+	if _, err := r.watch(ctx, r.status.Inventory); err != nil {
 		return err
 	}
 	for _, tier := range manifest.DeleteOrder(r.status.Inventory) {

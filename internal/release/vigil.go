@@ -78,7 +78,7 @@ func (v *vigil) Wrote(ref v1alpha1.ObjectRef, obj metav1.Object) {
 
 // news reports whether the object has to be read, given the version that its watch shows, which is empty for none.
 // If it is too early to say, wait is when to ask again.
-func (w *watched) news(shown string, now time.Time) (changed bool, wait time.Duration) {
+func (w *watched) news(shown string, caughtUp bool, now time.Time) (changed bool, wait time.Duration) {
 	if shown != "" {
 		w.sighted, w.unseen = true, false
 	}
@@ -91,7 +91,7 @@ func (w *watched) news(shown string, now time.Time) (changed bool, wait time.Dur
 	case shown != "":
 		order, err := resourceversion.CompareResourceVersion(shown, w.version)
 		return order > 0 || err != nil && shown != w.version, 0
-	case w.version == "" || w.unseen:
+	case w.version == "" || w.unseen || !caughtUp && !w.sighted:
 		return false, 0
 	case !w.sighted && now.Sub(w.at) < watchLag:
 		return false, watchLag - now.Sub(w.at)

@@ -77,7 +77,7 @@ func (r *run) laggards(ctx context.Context) ([]laggard, error) {
 	awaited := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool {
 		return entry.Spared || health.Static(kube.GroupKind(entry.ObjectRef))
 	})
-	if err := r.watch(ctx, awaited); err != nil {
+	if _, err := r.watch(ctx, awaited); err != nil {
 		return nil, err
 	}
 	laggards := make([]laggard, len(awaited))

@@ -201,6 +201,8 @@ func changeAroundDefaults(t *testing.T, install func(s *scene, template string))
 		},
 	}
 	shared := parallelScene(t)
+	shared.put(object("v1", "ServiceAccount", "special", ""))
+	shared.put(configMap("c", "1"))
 	for name, change := range changes {
 		t.Run(name, func(t *testing.T) {
 			s := shared.neighbour(strings.ToLower(strings.ReplaceAll(name, " ", "-")))

@@ -82,8 +82,9 @@ func TestQuietOperationWritesItsInstanceThriceAndItsRecordTwice(t *testing.T) {
 	s := parallelScene(t)
 	s.settings.Wait = v1alpha1.WaitNone
 	operations := []func(){
-		func() { s.deploy(configMap("a", "1"), deployment("web", "one")) },
-		func() { s.deploy(configMap("b", "2"), deployment("web", "two")) },
+		// A workload would add the writes of its health, after the operation.
+		func() { s.deploy(configMap("a", "1"), service("web", "ports: [{port: 80}]")) },
+		func() { s.deploy(configMap("b", "2"), service("web", "ports: [{port: 81}]")) },
 		func() { s.rollBack(1) },
 	}
 	for i, operate := range operations {

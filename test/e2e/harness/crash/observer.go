@@ -119,6 +119,7 @@ func essenceOf(live *unstructured.Unstructured) map[string]any {
 	if !isDavits(obj) {
 		delete(obj.Object, "status")
 	}
+	dropEvents(obj.Object["status"])
 	if data, ok := obj.Object["data"].(map[string]any); ok && obj.GetKind() == "Secret" {
 		for key, value := range data {
 			plain, _ := base64.StdEncoding.DecodeString(fmt.Sprint(value)) // the server encoded it
@@ -126,6 +127,21 @@ func essenceOf(live *unstructured.Unstructured) map[string]any {
 		}
 	}
 	return obj.Object
+}
+
+// dropEvents takes the cluster's events out of each cause in a status. Which have arrived, and in what order, is chance.
+func dropEvents(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		delete(value, "events")
+		for _, field := range value {
+			dropEvents(field)
+		}
+	case []any:
+		for _, item := range value {
+			dropEvents(item)
+		}
+	}
 }
 
 func (o *observer) describeRecord(record *releasev1.Release) string {
