@@ -29,7 +29,7 @@ var volatile = []*regexp.Regexp{
 	regexp.MustCompile(`()[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
 	regexp.MustCompile(`(kube-api-access-|nodeName: )\S+`),
 	// Operation IDs, and digests with a salt.
-	regexp.MustCompile(`(\b(?:id|operation|recordDigest|davit\.io/owner): )\S+`),
+	regexp.MustCompile(`(\b(?:id|operation|recordDigest|generated|davit\.io/(?:owner|fence)): )\S+`),
 }
 
 // An observer describes one run's objects on one cluster, in words that are the same for every run.
