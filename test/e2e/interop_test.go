@@ -78,6 +78,20 @@ func (c interopChart) compareLives(t *testing.T, byDavit, byHelm *harness.Env) {
 		if t.Failed() {
 			return
 		}
+		if step.mark != "" {
+			expectNoDrift(t, byDavit)
+		}
+	}
+}
+
+// expectNoDrift has the operator compare every object, which it does when the policy is spelt another way.
+func expectNoDrift(t *testing.T, e *harness.Env) {
+	t.Helper()
+	e.Change(interopRelease, func(spec *v1alpha1.InstanceSpec) {
+		spec.Drift = map[v1alpha1.DriftPolicy]v1alpha1.DriftPolicy{"": v1alpha1.DriftReport}[spec.Drift]
+	})
+	for _, drifted := range e.WaitReady(interopRelease).Status.Drift {
+		t.Errorf("%s, which nobody has edited, has drifted: %s", drifted.ObjectRef, drifted.Message)
 	}
 }
 
@@ -120,6 +134,8 @@ func (c interopChart) davitAdopts(t *testing.T, e *harness.Env, serverSide bool)
 	for _, start := range view.pods.Starts() {
 		t.Errorf("the adoption started pod %s", start.Pod.Name)
 	}
+
+	expectNoDrift(t, e)
 
 	runDavit(e, c.command("upgrade", "b")...)
 	view.expectMark("b")
