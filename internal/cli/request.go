@@ -36,34 +36,41 @@ func (r *requestFlags) addWithPlace(cmd *cobra.Command, g *globals) {
 	_ = cmd.RegisterFlagCompletionFunc("depends-on", g.completeKind("Instance"))
 }
 
-// planner reads what the arguments NAME [CHART] and the flags name.
 func (r *requestFlags) planner(cmd *cobra.Command, h hub, args []string, mode client.Mode) planner {
 	return func() (*client.Plan, error) {
-		request := client.Request{Key: h.key(args[0]), Mode: mode, Reuse: r.reuse.mode()}
-		if err := client.CheckKey(request.Key); err != nil {
-			return nil, err
-		}
-		chart, err := chartArgument(args[1:])
+		request, err := r.read(cmd, h, args)
 		if err != nil {
 			return nil, err
 		}
-		if request.Settings, err = r.settings.settings(); err != nil {
-			return nil, err
-		}
-		request.Settings.Cluster = h.cluster
-		h.Warm(cmd.Context())
-		in := &input{stdin: cmd.InOrStdin()}
-		if request.Values, err = r.values.layers(in); err != nil {
-			return nil, err
-		}
-		if err := r.postRender.read(in, &request.Settings); err != nil {
-			return nil, err
-		}
-		if request.Chart, err = r.chart.chart(chart, in); err != nil {
-			return nil, err
-		}
+		request.Mode = mode
 		return h.Deploy(cmd.Context(), request)
 	}
+}
+
+// read reads what the arguments NAME [CHART] and the flags name.
+func (r *requestFlags) read(cmd *cobra.Command, h hub, args []string) (client.Request, error) {
+	request := client.Request{Key: h.key(args[0]), Reuse: r.reuse.mode()}
+	if err := client.CheckKey(request.Key); err != nil {
+		return request, err
+	}
+	chart, err := chartArgument(args[1:])
+	if err != nil {
+		return request, err
+	}
+	if request.Settings, err = r.settings.settings(); err != nil {
+		return request, err
+	}
+	request.Settings.Cluster = h.cluster
+	h.Warm(cmd.Context())
+	in := &input{stdin: cmd.InOrStdin()}
+	if request.Values, err = r.values.layers(in); err != nil {
+		return request, err
+	}
+	if err := r.postRender.read(in, &request.Settings); err != nil {
+		return request, err
+	}
+	request.Chart, err = r.chart.chart(chart, in)
+	return request, err
 }
 
 // chartArgument is empty only if there is no argument: an unset shell variable must not pass for "keep the chart".

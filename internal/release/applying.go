@@ -134,7 +134,7 @@ func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []man
 	careful, entries := *usual, byRef(r.status.Inventory)
 	careful.Recreate = false
 	return func(ref v1alpha1.ObjectRef) *apply.Applier {
-		if op.Automatic && entries[ref].Adopted {
+		if r.unasked(op) && entries[ref].Adopted {
 			return &careful
 		}
 		return usual

@@ -43,7 +43,7 @@ func (r *run) finish(ctx context.Context, op *v1alpha1.Operation) error {
 	if err := r.restoreTTLs(ctx, op); err != nil {
 		return err
 	}
-	if op.Cause == nil && !op.Automatic {
+	if op.Cause == nil && !r.unasked(op) {
 		if err := r.removeSpared(ctx); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
@@ -27,7 +28,7 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 		if err != nil {
 			return false, err
 		}
-		if entry.Spared = !entry.Keep && (data || op.Automatic && entry.Adopted); entry.Spared {
+		if entry.Spared = !entry.Keep && (data || r.unasked(op) && entry.Adopted); entry.Spared {
 			inventory = append(inventory, entry)
 		} else {
 			doomed = append(doomed, entry)
@@ -121,4 +122,9 @@ func (r *run) remove(ctx context.Context, tier []v1alpha1.InventoryEntry) (going
 		}
 	}
 	return going, stuck, nil
+}
+
+// unasked reports whether an operation is a rollback after a failure: the Instance's own, or its Rollout's.
+func (r *run) unasked(op *v1alpha1.Operation) bool {
+	return op.Automatic || op.RollbackTo != 0 && r.inst.Annotations[v1alpha1.UnaskedAnnotation] == strconv.Itoa(op.RollbackTo)
 }

@@ -72,6 +72,7 @@ func Decide(w *World) Decision {
 	}
 	for _, m := range d.members {
 		d.wakeAt(m.thaw)
+		d.wakeAt(startsUntil(m.inst))
 		if !d.written[m] {
 			d.tend(m)
 		}

@@ -14,7 +14,8 @@ type Prospect struct {
 	// Wave is 0 for a cluster that takes no turn.
 	Wave int
 	// Note says what would hold the change up.
-	Note string
+	Note        string
+	Unreachable bool
 	// Instance and Configs are as they would be, and Content is what they need. Instance is nil if they stay as they are.
 	Instance *v1alpha1.Instance
 	Configs  []*v1alpha1.Config
@@ -37,7 +38,7 @@ func Forecast(w *World) []Prospect {
 		waves = d.forecast()
 	}
 	for _, m := range d.members {
-		p := Prospect{Cluster: m.cluster.Name, Wave: waves[m]}
+		p := Prospect{Cluster: m.cluster.Name, Wave: waves[m], Unreachable: m.state == StateUnreachable}
 		fit, err := m.fit(d.status.Version)
 		switch {
 		case m.failure() != nil:

@@ -63,6 +63,11 @@ func (m mark) wayBack(inst *v1alpha1.Instance, fit *Fit) int {
 	if last := history[len(history)-1]; inst.Status.Operation == nil && last.Result == v1alpha1.ResultSucceeded && last.Inputs == history[i].Inputs {
 		return 0
 	}
+	// A change of Configs alone is undone by another, which runs no hooks.
+	later := slices.ContainsFunc(history[i+1:], func(r v1alpha1.Revision) bool { return r.Action != v1alpha1.ActionConfigure })
+	if op := inst.Status.Operation; !later && (op == nil || op.Action == v1alpha1.ActionConfigure) {
+		return 0
+	}
 	return m.Before.Revision
 }
 

@@ -30,6 +30,9 @@ const (
 	StateLeaving State = "Leaving"
 )
 
+// defaultReadyTimeout is the default of an Instance's timeouts.ready.
+const defaultReadyTimeout = 5 * time.Minute
+
 // errNotLoaded is for a version that is not in the World.
 var errNotLoaded = errors.New("the version is not loaded")
 
@@ -127,6 +130,9 @@ func (m *member) assess() (State, v1alpha1.Cause) {
 		return StateSuspended, v1alpha1.Cause{Message: "the Instance " + m.name + " is suspended"}
 	}
 	state, cause := assessInstance(m.inst)
+	if cause.Reason == v1alpha1.ReasonUnhealthy && m.Now.Before(startsUntil(m.inst)) {
+		return StateUpdating, cause
+	}
 	if state != StateReady {
 		return state, cause
 	}
@@ -157,6 +163,18 @@ func assessInstance(inst *v1alpha1.Instance) (State, v1alpha1.Cause) {
 		return StateFailed, status.Failure.Cause
 	}
 	return StateFailed, said
+}
+
+// startsUntil is how long an Instance that waits for nothing has to become ready at first. It is zero for any other.
+func startsUntil(inst *v1alpha1.Instance) time.Time {
+	if inst == nil || inst.Spec.Wait != v1alpha1.WaitNone || len(inst.Status.History) == 0 {
+		return time.Time{}
+	}
+	deployed, ready := inst.Status.History[len(inst.Status.History)-1].Time, readyOf(inst.Status.Conditions)
+	if ready.Reason != v1alpha1.ReasonUnhealthy || ready.LastTransitionTime.After(deployed.Add(time.Second)) {
+		return time.Time{}
+	}
+	return deployed.Add(cmp.Or(inst.Spec.Timeouts.Ready, &metav1.Duration{Duration: defaultReadyTimeout}).Duration)
 }
 
 // assessConfigs reports a failure only once all are at rest.

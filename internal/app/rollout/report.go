@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/condition"
 )
@@ -86,8 +84,10 @@ func (d *decider) aftermath(m *member) string {
 	switch back := m.mark.Version != d.status.Version; {
 	case m.inst == nil:
 		return "nothing was installed"
+	case back && m.failure().Reason == v1alpha1.ReasonRolloutInvalid && m.state != StateUpdating:
+		return fmt.Sprintf("it stays on version %d", m.mark.Version)
 	case back && m.state == StateReady:
-		return fmt.Sprintf("it is on version %d", m.mark.Version)
+		return fmt.Sprintf("it is back on version %d", m.mark.Version)
 	case back && m.state == StateFailed:
 		return fmt.Sprintf("version %d does not work there either: %s", m.mark.Version, Explain(m.cause))
 	case back:
@@ -138,9 +138,6 @@ func (d *decider) report() {
 	enter(&d.status.Conditions, d.Rollout.Generation, reason, message)
 }
 
-// An entry sets the conditions of one state.
-type entry = func(conditions *[]metav1.Condition, generation int64, reason, message string)
-
 func (d *decider) in(states ...State) []Row {
 	return slices.DeleteFunc(slices.Clone(d.Rows), func(r Row) bool { return !slices.Contains(states, r.State) })
 }
@@ -161,19 +158,22 @@ func explaining(rows []Row) string {
 	return rows[0].Cluster + ": " + rows[0].Message
 }
 
-func (d *decider) noClusters() string {
-	if d.spec.Template.ServiceAccountName != "" {
+// NoClusters says that a spec selects nothing.
+func NoClusters(spec *v1alpha1.RolloutSpec) string {
+	if spec.Template.ServiceAccountName != "" {
 		return "no Cluster that has a grant for this namespace matches the selector"
 	}
 	return "no Cluster matches the selector"
 }
 
-func (d *decider) summarizeTravel() (entry, string, string) {
+func (d *decider) summarizeTravel() (condition.State, string, string) {
 	if d.Rollout.DeletionTimestamp != nil || len(d.members) == 0 {
 		return d.summarizeRest()
 	}
 	where := fmt.Sprintf("version %d, wave %d of %d", d.status.Version, d.status.Wave, len(quotas(d.spec.Waves, len(d.members))))
-	updating, waiting := d.filter(func(m *member) bool { return m.state == StateUpdating && (m.given() || m.failure() != nil || d.written[m]) }), d.candidates()
+	updating, waiting := d.filter(func(m *member) bool {
+		return m.state == StateUpdating && (m.given() || m.failure() != nil || d.written[m])
+	}), d.candidates()
 	frozen := slices.DeleteFunc(slices.Clone(waiting), func(m *member) bool { return m.thaw.IsZero() || !m.available() })
 	switch away := d.in(StateUnreachable, StateSuspended, StateLeaving); {
 	case d.halted() && len(updating) > 0:
@@ -204,14 +204,14 @@ func (d *decider) failures() string {
 	return text
 }
 
-func (d *decider) summarizeRest() (entry, string, string) {
+func (d *decider) summarizeRest() (condition.State, string, string) {
 	has := fmt.Sprintf("version %d is on %d of %d clusters", d.status.Version, d.status.Updated, len(d.members))
 	updating, failed, waiting, leaving := d.in(StateUpdating), d.in(StateFailed), d.in(StateWaiting), d.in(StateLeaving)
 	switch {
 	case d.Rollout.DeletionTimestamp != nil && len(leaving) > 0:
 		return condition.Reconciling, v1alpha1.ReasonProgressing, "being deleted: waiting for " + explaining(leaving)
 	case len(d.members) == 0:
-		return condition.Reconciling, v1alpha1.ReasonNoClusters, d.noClusters()
+		return condition.Reconciling, v1alpha1.ReasonNoClusters, NoClusters(d.spec)
 	case len(updating) > 0:
 		return condition.Reconciling, v1alpha1.ReasonProgressing, fmt.Sprintf("%s, %d under way", has, len(updating))
 	case len(failed) > budget(d.spec, len(d.members)):

@@ -94,6 +94,19 @@ func (v *Version) loadValues(ctx context.Context, shelf Shelf) error {
 	return nil
 }
 
+// Restore sets a spec's inputs to those of the version. The chart stays its copy, and other objects are named again.
+func (v *Version) Restore(spec *v1alpha1.RolloutSpec) {
+	account := spec.Template.ServiceAccountName
+	spec.Template, spec.Configs, spec.Overrides = *v.Template.DeepCopy(), slices.Clone(v.Configs), nil
+	spec.Template.Pinned, spec.Template.ServiceAccountName = v1alpha1.Pinned{}, account
+	for i := range spec.Configs {
+		spec.Configs[i].TemplateChart = ""
+	}
+	for _, o := range v.Overrides {
+		spec.Overrides = append(spec.Overrides, o.RolloutOverride)
+	}
+}
+
 // contentInUse lists what the version refers to.
 func (v *Version) contentInUse() []v1alpha1.ContentDigest {
 	digests := (&v1alpha1.Instance{Spec: v.Template}).ContentInUse()

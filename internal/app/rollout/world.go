@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -60,6 +61,18 @@ func (w *World) LoadVersions(ctx context.Context, shelf Shelf) (first error) {
 		}
 	}
 	return first
+}
+
+// AssumeClusters is for a reader who may not list Clusters. It takes those of the Rollout's Instances to be selected and well.
+func (w *World) AssumeClusters() {
+	w.Rollout, w.Versions = w.Rollout.DeepCopy(), nil
+	w.Rollout.Spec.Selector, w.Rollout.Spec.Template.ServiceAccountName = metav1.LabelSelector{}, ""
+	well := v1alpha1.ClusterStatus{Conditions: []metav1.Condition{{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue}}}
+	for i := range w.Instances {
+		if inst := &w.Instances[i]; owns(w.Rollout, inst) {
+			w.Clusters = append(w.Clusters, v1alpha1.Cluster{ObjectMeta: metav1.ObjectMeta{Name: inst.Spec.Cluster}, Status: well})
+		}
+	}
 }
 
 // Selects reports whether a Rollout is for a Cluster.

@@ -28,6 +28,7 @@ type Progress struct {
 
 	mu       sync.Mutex
 	narrator narrator
+	board    board
 	// activity is shown on a terminal while no step is under way.
 	activity string
 	began    time.Time
@@ -131,6 +132,9 @@ func (p *Progress) frame() []string {
 	width, height, err := term.GetSize(int(p.terminal.Fd()))
 	if err != nil || width == 0 || height == 0 {
 		width, height = 80, 24
+	}
+	if p.board.report != nil {
+		return p.board.frame(time.Since(p.began), width, height)
 	}
 	open := p.narrator.open
 	if len(open) == 0 {

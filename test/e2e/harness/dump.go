@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -27,6 +29,8 @@ func (e *Env) dump() string {
 	defer cancel()
 	var (
 		instances v1alpha1.InstanceList
+		rollouts  v1alpha1.RolloutList
+		configs   v1alpha1.ConfigList
 		records   corev1.SecretList
 		jobs      batchv1.JobList
 		pods      corev1.PodList
@@ -35,7 +39,7 @@ func (e *Env) dump() string {
 	)
 	here := client.InNamespace(e.Namespace)
 	fmt.Fprintf(&out, "namespace %s of %s at the end of the test:\n", e.Namespace, e.RESTConfig().Host)
-	err := e.Client.List(ctx, &instances, here)
+	err := errors.Join(e.Client.List(ctx, &instances, here), e.Client.List(ctx, &rollouts, here), e.Client.List(ctx, &configs, here))
 	if meta.IsNoMatchError(err) {
 		err = nil // it is an edge
 	}
@@ -53,6 +57,14 @@ func (e *Env) dump() string {
 		inst.Status.Inventory = inst.Status.Inventory[:min(len(inst.Status.Inventory), dumpedInventory)]
 		status, _ := yaml.Marshal(inst.Status) // it was JSON a moment ago
 		fmt.Fprintf(&out, "  %s\n", strings.ReplaceAll(strings.TrimSpace(string(status)), "\n", "\n  "))
+	}
+	for _, rollout := range rollouts.Items {
+		status, _ := yaml.Marshal(rollout.Status) // as above
+		fmt.Fprintf(&out, "Rollout %s: generation %d%s\n  %s\n", rollout.Name, rollout.Generation, fate(&rollout), strings.ReplaceAll(strings.TrimSpace(string(status)), "\n", "\n  "))
+	}
+	for _, config := range configs.Items {
+		ready := cmp.Or(meta.FindStatusCondition(config.Status.Conditions, v1alpha1.ConditionReady), &metav1.Condition{})
+		fmt.Fprintf(&out, "Config %s: generation %d, version %d, %s: %s%s\n", config.Name, config.Generation, config.Status.Version, ready.Reason, ready.Message, fate(&config))
 	}
 	for _, record := range records.Items {
 		fmt.Fprintf(&out, "Record %s: %s\n", record.Name, record.Labels["status"])
