@@ -78,6 +78,9 @@ func (p *ConfigPlan) refresh(ctx context.Context) (err error) {
 		return p.key.notFound()
 	case p.current == nil:
 		p.draft.Config, err = p.newConfig(ctx)
+	case !p.removes && !configs.Entitled(p.current, p.inst):
+		// It may be the work of someone with other rights, so it is not built on unasked.
+		err = inputs.NotEntitled(p.current)
 	case !p.removes:
 		err = checkNotDeleted(p.current)
 		dropLostTags(p.draft.Config)
@@ -97,7 +100,7 @@ func (p *ConfigPlan) newConfig(ctx context.Context) (*v1alpha1.Config, error) {
 	stem = strings.TrimRight(stem[:min(len(stem), maxStem)], "-.")
 	config := &v1alpha1.Config{
 		ObjectMeta: metav1.ObjectMeta{Namespace: p.key.Instance.Namespace, Name: stem, Finalizers: []string{v1alpha1.ConfigFinalizer}},
-		Spec:       v1alpha1.ConfigSpec{Instance: p.key.Instance.Name, Name: p.key.Name},
+		Spec:       v1alpha1.ConfigSpec{Instance: p.key.Instance.Name, Name: p.key.Name, ServiceAccountName: p.inst.Spec.ServiceAccountName},
 	}
 	for n := 2; ; n++ {
 		var holder v1alpha1.Config

@@ -38,7 +38,7 @@ func (r *Resolver) resolveConfigs(ctx context.Context, inst *v1alpha1.Instance, 
 		if c.DeletionTimestamp != nil {
 			continue
 		}
-		made, err := r.TakeConfig(ctx, c)
+		made, err := r.TakeConfig(ctx, c, inst)
 		if _, held := errors.AsType[*ConfigHeldError](err); err != nil && !held {
 			return err
 		}
@@ -92,13 +92,21 @@ type ConfigHeldError struct {
 
 func (e *ConfigHeldError) Error() string { return e.Message }
 
+// NotEntitled holds a Config that names another account than its Instance does.
+func NotEntitled(c *v1alpha1.Config) *ConfigHeldError {
+	return &ConfigHeldError{Lasting: true, Message: fmt.Sprintf(
+		"Instance %s does not run as ServiceAccount %s: give the Config's object %s the Instance's serviceAccountName, or delete it", c.Spec.Instance, c.Spec.ServiceAccountName, c.Name)}
+}
+
 // TakeConfig takes up what a Config's spec asks for, in its status, and returns the content that this has made.
-// Its error may be a *ConfigHeldError.
-func (r *Resolver) TakeConfig(ctx context.Context, c *v1alpha1.Config) ([]content.Blob, error) {
+// inst is nil if there is no Instance yet. Its error may be a *ConfigHeldError.
+func (r *Resolver) TakeConfig(ctx context.Context, c *v1alpha1.Config, inst *v1alpha1.Instance) ([]content.Blob, error) {
 	now := metav1.Now().Rfc3339Copy()
 	switch {
 	case !configs.Asks(c):
 		return nil, nil
+	case inst != nil && !configs.Entitled(c, inst):
+		return nil, NotEntitled(c)
 	case c.Spec.Rollback != nil:
 		configs.TakeRollback(c, now)
 		return nil, nil

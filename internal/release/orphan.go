@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"slices"
 
 	"helm.sh/helm/v4/pkg/release/common"
 
@@ -13,6 +14,12 @@ const instanceCRD = "instances.davit.io"
 
 // orphans reports whether a deleted Instance leaves its release as it is.
 func (r *run) orphans(ctx context.Context) (bool, error) {
+	// An account's rights go with its namespace, which an uninstall that lacks them would hold for ever.
+	if place := r.inst.Place(); r.inst.Spec.ServiceAccountName != "" && place.Cluster == "" && slices.Contains([]string{place.Namespace, place.StorageNamespace}, r.inst.Namespace) {
+		if deleted, err := r.isDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || deleted {
+			return deleted, err
+		}
+	}
 	policy, op := r.inst.Spec.DeletionPolicy, r.status.Operation
 	if policy != "" || op != nil && op.Action == v1alpha1.ActionUninstall {
 		return policy == v1alpha1.DeletionOrphan, nil

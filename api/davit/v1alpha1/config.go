@@ -56,6 +56,11 @@ type ConfigSpec struct {
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
 	// +optional
 	Name string `json:"name,omitempty"`
+	// ServiceAccountName is the Instance's. A Config that names one changes no Instance with other rights. Only an administrator may leave it out.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +optional
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
 	ConfigContent `json:",inline"`
 

@@ -119,7 +119,7 @@ func (r *reconciler) take(ctx context.Context, c *v1alpha1.Config, inst *v1alpha
 		c.Status.InstanceUID = inst.UID
 	}
 	if c.DeletionTimestamp == nil {
-		return r.inputs.TakeConfig(ctx, c)
+		return r.inputs.TakeConfig(ctx, c, inst)
 	}
 	if !configs.Asks(c) {
 		return nil, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/inputs/configs"
 	"github.com/davit-io/davit/internal/kube"
 )
 
@@ -26,6 +27,8 @@ func (r *reconciler) tend(ctx context.Context, all []*v1alpha1.Config, inst *v1a
 			err = r.setFinalizer(ctx, c, controllerutil.RemoveFinalizer)
 		case uid != "" && (inst == nil || uid != inst.UID):
 			err = r.deleteWithInstance(ctx, c)
+		case inst != nil && configs.Barred(c, inst):
+			err = r.bar(ctx, c)
 		case !held:
 			err, kept = r.setFinalizer(ctx, c, controllerutil.AddFinalizer), append(kept, c)
 		default:
@@ -36,6 +39,16 @@ func (r *reconciler) tend(ctx context.Context, all []*v1alpha1.Config, inst *v1a
 		}
 	}
 	return kept, nil
+}
+
+// bar says why a Config has no effect. There is nothing to undo when it is deleted.
+func (r *reconciler) bar(ctx context.Context, c *v1alpha1.Config) error {
+	if c.DeletionTimestamp != nil {
+		return r.setFinalizer(ctx, c, controllerutil.RemoveFinalizer)
+	}
+	e := entry{Config: c, stored: c.Status.DeepCopy()}
+	standing{}.setConditions(c, inputs.NotEntitled(c))
+	return r.store(ctx, e)
 }
 
 // deleteWithInstance deletes a Config whose Instance is gone, so that no later one of that name gets it.

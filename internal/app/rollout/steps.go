@@ -130,6 +130,9 @@ func (m *member) configsWith(fit *Fit) ([]*v1alpha1.Config, []content.Blob) {
 		}
 		config.Spec.ConfigContent = want.ConfigContent
 	}
+	for _, config := range all {
+		config.Spec.ServiceAccountName = fit.spec.ServiceAccountName
+	}
 	return all, blobs
 }
 

@@ -42,7 +42,17 @@ func ReplacesKeys(v *v1alpha1.ConfigVersion) bool {
 
 // Counts reports whether a Config is one of this very Instance's, and cannot go without being undone.
 func Counts(c *v1alpha1.Config, inst *v1alpha1.Instance) bool {
-	return controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer) && (c.Status.InstanceUID == "" || c.Status.InstanceUID == inst.UID)
+	return controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer) && (c.Status.InstanceUID == "" || c.Status.InstanceUID == inst.UID) && !Barred(c, inst)
+}
+
+// Entitled reports whether a Config's author has shown the rights that an Instance runs with.
+func Entitled(c *v1alpha1.Config, inst *v1alpha1.Instance) bool {
+	return c.Spec.ServiceAccountName == "" || c.Spec.ServiceAccountName == inst.Spec.ServiceAccountName
+}
+
+// Barred reports whether a Config has never been entitled to its Instance. One that has been keeps its versions when the account changes.
+func Barred(c *v1alpha1.Config, inst *v1alpha1.Instance) bool {
+	return c.Status.InstanceUID == "" && !Entitled(c, inst)
 }
 
 // InForce is the version that was accepted last, or nil.

@@ -25,7 +25,7 @@ var kinds = map[string]kind{
 	"instances": {account: "spec.serviceAccountName", reads: instanceReads("spec")},
 	"rollouts": {account: "spec.template.serviceAccountName", reads: slices.Concat(instanceReads("spec.template"), configReads("spec.configs[]"),
 		[]reference{named("profiles", "spec.overrides[].profile"), sources("spec.overrides[].valuesFrom[]")})},
-	"configs":         {passive: true, reads: configReads("spec")},
+	"configs":         {account: "spec.serviceAccountName", reads: configReads("spec")},
 	"bundles":         {passive: true, reads: chartReads("spec.chart")},
 	"configtemplates": {passive: true, reads: chartReads("spec.chart")},
 	"profiles":        {passive: true, reads: []reference{stored("spec.storedValues"), stored("spec.files[].content")}},

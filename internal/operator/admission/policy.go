@@ -10,6 +10,8 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
 const (
@@ -105,6 +107,9 @@ func authorRules() []rule {
 	impersonate := func(account string) string {
 		return "'you need the verb impersonate on ServiceAccount ' + request.namespace + '/' + " + account
 	}
+	unmarked := fmt.Sprintf("(!object.metadata.?annotations[?'%s'].hasValue() && !object.metadata.?labels[?'%[1]s'].hasValue() || "+
+		"oldObject != null && object.metadata.?annotations[?'%[1]s'] == oldObject.metadata.?annotations[?'%[1]s'] && "+
+		"object.metadata.?labels[?'%[1]s'] == oldObject.metadata.?labels[?'%[1]s'])", v1alpha1.RolloutLabel)
 	return []rule{
 		{
 			"request.?subResource.orValue('') == '' || variables.administrator",
@@ -115,6 +120,11 @@ func authorRules() []rule {
 			"oldObject == null || variables.passive || variables.administrator || variables.impersonatesOld || variables.cleansUp",
 			"variables.oldAccount != '' ? " + impersonate("variables.oldAccount") + " + ' to change or delete this ' + " + kindName + " + ', which runs as it' : " +
 				"'to change or delete this ' + " + kindName + " + (variables.hasAccounts ? ', which names no serviceAccountName' : '') + " + quote(", "+needsAdmin),
+		},
+		// A Rollout would take a marked Instance for its own, and might replay one of its revisions with other rights.
+		{
+			"object == null || " + unmarked + " || variables.administrator",
+			quote("only a Rollout sets the label " + v1alpha1.RolloutLabel + " and the annotation of that name: leave them out"),
 		},
 		{
 			"!variables.newSpec || variables.passive || variables.account != '' || variables.administrator",

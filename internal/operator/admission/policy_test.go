@@ -105,6 +105,7 @@ func TestWhoMayCreateWhat(t *testing.T) {
 		"nor is the role, if bound in a namespace":    {localAdmin, "Instance", "CHART", Verb},
 		"nor for an adoption":                         {owner, "Instance", "adopt: true", Verb},
 		"nor for a Rollout":                           {owner, "Rollout", "selector: {}, template: {CHART}", "this Rollout would have the operator's own rights"},
+		"nor for a Config":                            {owner, "Config", "instance: web", "this Config would have"},
 		"a tenant names an account":                   {tenant, "Instance", "serviceAccountName: web, chart: {content: DIGEST}, profile: p", ""},
 		"a tenant names one in a Rollout":             {tenant, "Rollout", "selector: {}, template: {CHART, serviceAccountName: web}", ""},
 		"a tenant writes inputs":                      {tenant, "Profile", "", ""},
@@ -136,7 +137,7 @@ func TestAnAuthorMustBeAbleToReadWhatASpecNames(t *testing.T) {
 		{"Profile", "storedValues: DIGEST", content}, {"Profile", "files: [{path: a, text: a}, {path: b, content: DIGEST}]", content},
 		{"Instance", "serviceAccountName: web, CHART, pinned: {profile: DIGEST}", content},
 		{"Instance", "serviceAccountName: web, CHART, pinned: {valuesFrom: DIGEST}", content},
-		{"Config", "instance: web, templateChart: DIGEST", content},
+		{"Config", "instance: web, serviceAccountName: web, templateChart: DIGEST", content},
 	}
 	const rollout = "selector: {}, template: {serviceAccountName: web, %s}, %s"
 	for spec, object := range map[string]string{
@@ -147,7 +148,7 @@ func TestAnAuthorMustBeAbleToReadWhatASpecNames(t *testing.T) {
 		reads = append(reads, read{"Instance", "serviceAccountName: web, " + spec, object}, read{"Rollout", fmt.Sprintf(rollout, spec, ""), object})
 	}
 	for spec, object := range map[string]string{"template: it": "configtemplates/it", "storedValues: DIGEST": content} {
-		reads = append(reads, read{"Config", "instance: web, " + spec, object},
+		reads = append(reads, read{"Config", "instance: web, serviceAccountName: web, " + spec, object},
 			read{"Rollout", fmt.Sprintf(rollout, "CHART", "configs: [{name: a}, {name: b, "+spec+"}]"), object})
 	}
 	for spec, object := range map[string]string{"profile: it": "profiles/it", "valuesFrom: [{kind: Secret, name: it}]": secret} {
@@ -179,7 +180,10 @@ func TestManyReferencesStayWithinTheServersBudget(t *testing.T) {
 
 func TestWhoMayChangeWhat(t *testing.T) {
 	h := newHub(t)
+	member := h.object("Instance", "member", "CHART, serviceAccountName: web")
+	member.SetLabels(map[string]string{v1alpha1.RolloutLabel: "web"})
 	for _, object := range []client.Object{
+		member,
 		h.object("Instance", "admins", "CHART"), h.object("Rollout", "admins", "selector: {}, template: {CHART}"), h.object("Bundle", "any", "CHART"),
 		h.object("Instance", "roots", "CHART, serviceAccountName: root"), h.object("Cluster", h.namespace, "kubeconfig: {namespace: other, name: edge}"),
 		h.object("Instance", "webs", "CHART, serviceAccountName: web, valuesFrom: [{kind: Secret, name: it}]"),
@@ -209,7 +213,10 @@ func TestWhoMayChangeWhat(t *testing.T) {
 		"but cannot drop its account":                   {owner, "Instance/webs", `{"spec":{"serviceAccountName":null}}`, "set serviceAccountName"},
 		"nor write its status":                          {owner, "Instance/webs", journal, "journal"},
 		"nor the status of an input":                    {owner, "Bundle/any", journal, "journal"},
-		"which an administrator can":                    {h.admin, "Instance/webs", journal, ""},
+		"nor pass it off as a Rollout's":                {owner, "Instance/webs", `{"metadata":{"annotations":{"davit.io/rollout":"{}"}}}`, "only a Rollout"},
+		"nor an input":                                  {owner, "Bundle/any", `{"metadata":{"labels":{"davit.io/rollout":"admins"}}}`, "only a Rollout"},
+		"but changes what their own Rollout has made":   {owner, "Instance/member", suspend, ""},
+		"an administrator writes a status":              {h.admin, "Instance/webs", journal, ""},
 		"any change of a spec checks all that it names": {writer, "Instance/webs", suspend, "get on secrets"},
 		"a change of metadata does not":                 {writer, "Instance/webs", relabel, ""},
 		"another account's is not theirs to take":       {writer, "Instance/roots", `{"spec":{"serviceAccountName":"web"}}`, "/root to change or delete this Instance"},

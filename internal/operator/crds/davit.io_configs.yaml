@@ -131,6 +131,13 @@ spec:
                 required:
                 - to
                 type: object
+              serviceAccountName:
+                description: ServiceAccountName is the Instance's. A Config that names
+                  one changes no Instance with other rights. Only an administrator
+                  may leave it out.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                type: string
               storedValues:
                 description: StoredValues are the values files and --set strings that
                   the CLI uploaded. They are laid over values.
