@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,7 @@ func (r *clusterRemoveCommand) run(cmd *cobra.Command, h hub, args []string) err
 	}
 	return r.change.output.write(cmd.OutOrStdout(), result, func() {
 		for _, gone := range result.Abandoned {
-			view.Say(cmd.OutOrStdout(), "Abandoned %s/%s.", gone.Namespace, gone.Name)
+			view.Say(cmd.OutOrStdout(), "Abandoned the release of %s/%s on %s.", gone.Namespace, gone.Name, result.Name)
 		}
 		if absent {
 			view.Say(cmd.OutOrStdout(), "There is no Cluster %s.", result.Name)
@@ -79,15 +80,20 @@ func (r *clusterRemoveCommand) run(cmd *cobra.Command, h hub, args []string) err
 	})
 }
 
-// giveUp spares an Instance that is in a move: it has, or is to have, a release on another cluster.
+// giveUp touches no release on another cluster.
 func (r *clusterRemoveCommand) giveUp(cmd *cobra.Command, h hub, cluster string, users []v1alpha1.Instance) (abandoned []removal, err error) {
+	elsewhere := func(former v1alpha1.FormerRelease) bool { return former.Place.Cluster != cluster }
 	for i := range users {
-		inst, key := &users[i], client.KeyOf(&users[i])
-		if len(inst.Clusters()) > 1 {
+		inst, key, plan := &users[i], client.KeyOf(&users[i]), h.Disown
+		switch {
+		case len(inst.Clusters()) == 1:
+		case inst.Place().Cluster != cluster && inst.Spec.Cluster != cluster && !slices.ContainsFunc(inst.Status.Former, elsewhere):
+			plan = h.AbandonFormer
+		default:
 			view.Warn(cmd.ErrOrStderr(), fmt.Sprintf("%s stays, as it is moving between %s and another cluster: see %s", key, cluster, client.Command("status", inst)))
 			continue
 		}
-		_, _, err := r.change.submit(cmd, h, func() (*client.Plan, error) { return h.Disown(cmd.Context(), key) })
+		_, _, err := r.change.submit(cmd, h, func() (*client.Plan, error) { return plan(cmd.Context(), key) })
 		if err != nil && !errors.Is(err, client.ErrNotFound) {
 			return nil, err
 		}

@@ -75,11 +75,31 @@ func (c *Collector) collectObject(ctx context.Context, k keeper, departed bool, 
 	if !isStray(inst, k, departed, seen.ObjectRef) {
 		return nil
 	}
+	if used, err := c.usedElsewhere(ctx, inst, k, seen.Address, live); err != nil || used {
+		return unlessRefused(err)
+	}
 	ctrl.LoggerFrom(ctx).Info("collecting an object that was created late", "object", seen.String())
 	if err := target.Cluster.Delete(ctx, seen.Address, live); !apierrors.IsConflict(err) {
 		return unlessRefused(err)
 	}
 	return nil // the change that caused the conflict rings again
+}
+
+// usedElsewhere reports whether the Instance has this very object on another Cluster: two Clusters can be one cluster.
+func (c *Collector) usedElsewhere(ctx context.Context, inst *v1alpha1.Instance, k keeper, at kube.Address, live metav1.Object) (bool, error) {
+	for _, place := range wake.Places(inst) {
+		if inst.UID != k.owner.Instance || !inventoryOn(inst, place.Cluster)[at.ObjectRef] {
+			continue
+		}
+		target, err := c.engine.Fleet.Reach(ctx, keeperOf(inst, place).access)
+		if err != nil {
+			return false, err
+		}
+		if namesake, err := target.Cluster.GetMetadata(ctx, at); err != nil || namesake != nil && namesake.UID == live.GetUID() {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // unlessRefused leaves alone what the Instance has no right to collect.
