@@ -173,7 +173,7 @@ func TestBundleIsSharedByItsInstances(t *testing.T) {
 		return a.Chart(chartOf(configMap("{{ .Release.Name }}", value+"{{ .Values.x }}")))
 	}
 	a.Submit(a.name, spec{Bundle: "shared"})
-	a.mentions("the condition", a.notReadyFor(v1alpha1.ReasonWaiting), "no Bundle shared")
+	a.mentions("the condition", a.notReadyFor(v1alpha1.ReasonInputMissing), "no Bundle shared")
 	a.Bundle("shared", chart("1"))
 	b.Submit(b.name, spec{Bundle: "shared"})
 	a.ready()
