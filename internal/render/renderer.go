@@ -17,7 +17,11 @@ import (
 	"github.com/davit-io/davit/internal/render/replay"
 )
 
-const notesFile = "NOTES.txt"
+const (
+	notesFile = "NOTES.txt"
+	// maxPasses has room for a key, an authority made with it, and a certificate that this signs.
+	maxPasses = 5
+)
 
 // A renderer repeats the steps of Helm's install action up to the manifest, one
 // request at a time. It runs in a worker.
@@ -203,15 +207,24 @@ func (e execution) execute(p part, caps *common.Capabilities) (map[string]string
 	if failure := e.validate(p.chart, scope["Values"].(common.Values), p.values.stack); failure != nil {
 		return nil, failure
 	}
-	run := func(scope common.Values, session *replay.Session) (map[string]string, error) {
+	// Templates may change their values, so each pass has its own.
+	run := func(session *replay.Session) (map[string]string, error) {
+		if scope == nil {
+			scope, _ = newScope() // It has succeeded before.
+		}
+		defer func() { scope = nil }()
 		helm := engine.Engine{CustomTemplateFuncs: session.Funcs()}
 		helm.CustomTemplateFuncs["lookup"] = e.cluster.lookup
 		return helm.RenderWithContext(context.Background(), p.chart, scope)
 	}
-	session := e.record.Session(p.config.ID)
-	restore := instrument(p.chart, session)
-	files, err := run(scope, session)
-	restore()
+	var files map[string]string
+	for pass, again := 1, true; again; pass++ {
+		session := e.record.Session(p.config.ID)
+		restore := instrument(p.chart, session)
+		files, err = run(session)
+		restore()
+		again = err == nil && pass < maxPasses && session.Realign()
+	}
 	if e.cluster.exhausted {
 		return nil, errorf(LimitExceeded, "rendering passed the limit of %d different lookups; list the objects with one lookup instead", MaxLookups)
 	}
@@ -219,8 +232,8 @@ func (e execution) execute(p part, caps *common.Capabilities) (map[string]string
 		return files, nil
 	}
 	// The templates as they were written give the right columns.
-	if scope, scopeErr := newScope(); scopeErr == nil && e.cluster.failed == nil {
-		_, exact := run(scope, e.record.Session(p.config.ID))
+	if e.cluster.failed == nil {
+		_, exact := run(e.record.Session(p.config.ID))
 		err = cmp.Or(exact, err)
 	}
 	return nil, templateFailure(err, p.chart.Name(), append(e.cluster.secrets(), p.values.merged))

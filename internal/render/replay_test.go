@@ -46,7 +46,8 @@ func TestReplayGivesEachFunctionItsResultAgain(t *testing.T) {
 }
 
 func TestReplayShiftsNothing(t *testing.T) {
-	const helpers = `{{- define "pw" -}}{{ randAlphaNum 16 }}{{- end -}}{{ define "outer" }}{{ include "pw" . }}{{ end }}`
+	const helpers = `{{- define "pw" -}}{{ randAlphaNum 16 }}{{- end -}}{{ define "outer" }}{{ include "pw" . }}{{ end }}
+{{ define "once" }}{{ if not .Values.made }}{{ $_ := set .Values "made" (encryptAES "k" (include "pw" .)) }}{{ end }}{{ .Values.made }}{{ end }}`
 	tests := map[string]struct{ template, before, after string }{
 		"a call comes before another": {
 			template: "{{ if .Values.on }}new: {{ randAlphaNum 16 | quote }}{{ end }}\nold: {{ randAlphaNum 16 | quote }}", after: "on=true",
@@ -56,6 +57,9 @@ func TestReplayShiftsNothing(t *testing.T) {
 		},
 		"a helper is called by template, and in a condition": {
 			template: "{{ if .Values.on }}new: x{{ template \"pw\" }}{{ end }}\nold: x{{ template \"pw\" }}\n{{ with include \"pw\" . }}also: x{{ . }}{{ end }}", after: "on=true",
+		},
+		"a helper that generates once is first asked from elsewhere": {
+			template: "{{ if .Values.on }}new: y{{ include \"once\" . }}{{ end }}\nold: x{{ include \"once\" . }}", after: "on=true",
 		},
 		"a map gains a key": {
 			template: "{{ range $k, $v := .Values.users }}\n{{ $k }}: x{{ include \"pw\" . }}{{ end }}", before: "users.old=1", after: "users.old=2,users.new=1",
@@ -96,6 +100,16 @@ func TestReplayShiftsNothing(t *testing.T) {
 				t.Errorf("going back and forth gives\n%s%s, want\n%s%s", back.Manifest, forth.Manifest, first.Manifest, second.Manifest)
 			}
 		})
+	}
+}
+
+func TestALoopsNewItemDoesNotInheritFromOneThatLeft(t *testing.T) {
+	chart := files{"templates/t.yaml": "{{ range .Values.users }}password: x{{ randAlpha 16 }}{{ end }}"}.chart().write(t)
+	first := mustRender(t, shared, requestFor(t, chart, set("users={ann}")), nil)
+	req := requestFor(t, chart, set("users={bob}"))
+	req.Replay = first.Generated
+	if second := mustRender(t, shared, req, nil); second.Manifest == first.Manifest {
+		t.Errorf("both have %s", first.Manifest)
 	}
 }
 

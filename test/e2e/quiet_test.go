@@ -56,6 +56,10 @@ func (s *scene) staysIdle(renewals int) {
 	suspended.offer(configMap("never", "1"))
 	s.Bundle("unused", s.Chart(chartOf(configMap("never", "2"))))
 	s.ready()
+	s.configure("in-force", "{a: 1}", s.template("more", chartOf(configMap("more", "{{ .Values.a }}"))))
+	s.offerConfig("refused", "", s.template("broken", chartOf(`{{ fail "on purpose" }}`)))
+	s.configSays("refused", v1alpha1.ReasonRenderFailed)
+	s.until("be ready again", harness.IsReady)
 	for _, stalled := range []*scene{failed, refused, suspended} {
 		s.WaitStalled(stalled.name)
 	}

@@ -89,13 +89,6 @@ spec:
                 x-kubernetes-validations:
                 - message: instance cannot change
                   rule: self == oldSelf
-              instanceGeneration:
-                description: |-
-                  InstanceGeneration holds the change back until the Instance has this generation, so that the two change in one revision.
-                  Write the Instance once status.observedGeneration shows that the Config has been read.
-                format: int64
-                minimum: 1
-                type: integer
               keys:
                 description: 'Keys says how the values meet the Instance''s. Default:
                   Replace for a template''s chart, and Merge for the Instance''s own.'

@@ -14,6 +14,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"text/template"
 
 	"github.com/Masterminds/sprig/v3"
@@ -66,6 +67,9 @@ type Session struct {
 	sites []string
 	stack []frame
 	calls map[string]int
+	// used has the key of each call, and fresh those that the record lacked.
+	used  map[string]bool
+	fresh []string
 }
 
 // A frame is a statement that is being executed.
@@ -78,7 +82,7 @@ type frame struct {
 
 // Session starts an execution. Charts with different scopes share no result.
 func (r *Record) Session(scope string) *Session {
-	return &Session{record: r, scope: scope, calls: map[string]int{}}
+	return &Session{record: r, scope: scope, calls: map[string]int{}, used: map[string]bool{}}
 }
 
 // Funcs are the functions to lay over Helm's.
@@ -95,12 +99,14 @@ func (s *Session) Funcs() template.FuncMap {
 
 func (s *Session) call(name string, original reflect.Value, args []reflect.Value) []reflect.Value {
 	key, kind := s.key(name, args), original.Type()
+	s.used[key] = true
 	if _, known := s.record.Results[key]; !known {
 		results := original.Call(args)
 		if len(results) > 1 && !results[1].IsNil() {
 			return results
 		}
 		s.record.Results[key], _ = json.Marshal(results[0].Interface()) // It is a text, a number, a time or a certificate.
+		s.fresh = append(s.fresh, key)
 	}
 	// The first render gets the decoded result too: a time prints otherwise before it is encoded.
 	result := reflect.New(kind.Out(0))
@@ -113,19 +119,55 @@ func (s *Session) call(name string, original reflect.Value, args []reflect.Value
 	return []reflect.Value{result.Elem()}
 }
 
-// key names a call. Stored records depend on it, so it must never change.
+// key names a call as WHAT-WAY-N: the statement with its arguments and loop items, the statements that
+// have led to it, and a count of equal calls. Stored records depend on it, so it must never change.
 func (s *Session) key(name string, args []reflect.Value) string {
-	parts := []any{s.scope, name}
-	for _, f := range s.stack {
-		parts = append(parts, s.sites[f.site], f.item)
+	what, way := []string{s.scope, name}, []string{}
+	for i, f := range s.stack {
+		if way = append(way, s.sites[f.site]); f.item != "" {
+			what = append(what, f.item)
+		}
+		if i == len(s.stack)-1 {
+			what = append(what, s.sites[f.site])
+		}
 	}
 	for _, arg := range args {
 		text, _ := json.Marshal(arg.Interface()) // What is no data tells no call from another.
-		parts = append(parts, string(text))
+		what = append(what, string(text))
 	}
-	place := fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+	place := fmt.Sprintf("%.12x-%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", what)), sha256.Sum256(fmt.Appendf(nil, "%q", way)))
 	s.calls[place]++
 	return fmt.Sprint(place, "-", s.calls[place])
+}
+
+// Realign ends an execution, and reports whether it must be repeated. That is so if a new call has taken the place of
+// a recorded one that was reached another way, as in a helper that generates a password for whichever template asks first.
+func (s *Session) Realign() bool {
+	results, idle := s.record.Results, map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(results)) {
+		if what, _, _ := strings.Cut(key, "-"); !s.used[key] {
+			idle[what] = append(idle[what], key)
+		}
+	}
+	var unmatched []string
+	for _, key := range s.fresh {
+		what, _, _ := strings.Cut(key, "-")
+		if len(idle[what]) == 0 {
+			unmatched = append(unmatched, key)
+			continue
+		}
+		results[key] = results[idle[what][0]]
+		delete(results, idle[what][0])
+		idle[what] = idle[what][1:]
+	}
+	if len(unmatched) == len(s.fresh) {
+		return false
+	}
+	// These may have been made from a result that is now replaced.
+	for _, key := range unmatched {
+		delete(results, key)
+	}
+	return true
 }
 
 func (s *Session) enter(site int) string {

@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/davit-io/davit/test/e2e/harness"
+)
+
+func (u terminal) wantValue(at *harness.Env, name, want string) {
+	u.t.Helper()
+	if got := valueIn(at, name); got != want {
+		u.t.Errorf("ConfigMap %s has %q, want %q", name, got, want)
+	}
+}
+
+func TestConfigCommands(t *testing.T) {
+	u := newTerminal(t)
+	edge := u.AddEdge(2, nil)
+	u.ok("install", "web", chartOf(tunable...).Write(t), "--cluster", edge.Name)
+	file := filepath.Join(t.TempDir(), "values.yaml")
+	if err := os.WriteFile(file, []byte("\uFEFFa: x\r\npassword: hunter22\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	u.ok("config", "set", "web", "tuning", "-f", file, "--dry-run").shows("Would configure", "settings", "x-")
+	u.fails("config", "set", "web", "tuning", "--set", "broken=true").shows("Config tuning of", "was refused", "on purpose")
+	u.fails("config", "set", "web", "tuning", "--template", "absent").shows("ConfigTemplate", "absent does not exist")
+	u.fails("config", "set", "web", "tuning", "--hub").shows("not on the hub")
+	u.ok("config", "list").shows("No Configs found")
+
+	u.ok("config", "set", "web", "tuning", "-f", file).shows("is at version 1")
+	u.ok("config", "set", "web", "tuning", "--set", "a=x").shows("like this already, at version 1")
+	u.ok("config", "tag", "web", "tuning", "good").shows("Tagged version 1")
+	u.ok("config", "set", "web", "tuning", "--set", "b=z", "--description", "more").shows("is at version 2")
+	u.ok("config", "tag", "web", "tuning", "later")
+	u.wantValue(edge.Env, "settings", "xz")
+	u.ok("config", "show", "web", "tuning").shows("2 (in force)", "password").lacks("hunter22")
+	u.ok("config", "show", "web", "tuning", "good", "--show-values").shows("1 (superseded)", "a: x", "hunter22").lacks("b: z")
+	screen{t, u.Kubectl("get", "configs,instances", "--output", "yaml") + u.OperatorLog()}.lacks("hunter22")
+
+	u.fails("config", "rollback", "web", "tuning", "7").shows(`no version or tag "7"`)
+	u.ok("config", "rollback", "web", "tuning", "good", "--dry-run").shows("Would configure", "xz", "x-")
+	u.ok("config", "rollback", "web", "tuning", "good").shows("to version 1, as version 3")
+	u.wantValue(edge.Env, "settings", "x-")
+	u.ok("config", "history", "web", "tuning").shows("1", "superseded", "good", "2", "later", "more", "3", "in force", "Rollback to 1")
+	u.ok("config", "rollback", "web", "tuning", "1", "--discard").shows("dropped the later ones")
+	u.ok("config", "set", "web", "tuning", "--reset-values", "--set", "b=w").shows("is at version 2")
+	u.wantValue(edge.Env, "settings", "-w")
+	u.ok("config", "history", "web", "tuning").lacks("later", "Rollback")
+
+	u.ok("config", "delete", "web", "tuning", "--dry-run").shows("Would configure", "-w", "--")
+	u.ok("config", "delete", "web", "tuning").shows("Deleted Config tuning")
+	u.wantValue(edge.Env, "settings", "--")
+	u.fails("config", "history", "web", "tuning").shows("does not exist")
+}
+
+func TestConfigCommandsWithTemplatesAndForgetting(t *testing.T) {
+	u := newTerminal(t)
+	chart := chartOf(configMap("{{ .Release.Name }}", "{{ .Values.a }}")).Write(t)
+	template := func(text string) string {
+		return chartOf(configMap("{{ .Release.Name }}-{{ .Values.name }}", text)).Write(t)
+	}
+	u.ok("config", "template", "add", "extra", template("first")).shows("Created ConfigTemplate")
+	for _, name := range []string{"web", "db"} {
+		u.ok("install", name, chart)
+		u.ok("config", "set", name, "My_Extra", "--template", "extra", "--set", "name=one")
+	}
+	u.fails("config", "template", "add", "extra", template("second")).shows("--replace")
+	u.ok("config", "template", "add", "extra", template("second"), "--replace")
+	u.ok("config", "set", "web", "My_Extra").shows("is at version 2")
+	u.wantValue(u.Env, "web-one", "second")
+	u.wantValue(u.Env, "db-one", "first")
+	u.ok("config", "template", "list").shows("extra", "Ready", "app", "1.0.0", "2")
+
+	u.ok("config", "delete", "web", "My_Extra", "--forget").shows("stays in force")
+	u.ok("config", "list", "web").shows("No Configs of web")
+	u.ok("config", "set", "web", "My_Extra", "--template", "extra", "--set", "name=two").shows("is at version 1")
+	u.ok("config", "template", "delete", "extra")
+	u.ok("upgrade", "web", chart, "--set", "a=upgraded")
+	u.ok("config", "delete", "web", "My_Extra")
+	u.wantValue(u.Env, "web-one", "second")
+	u.wantValue(u.Env, "web-two", "absent")
+	u.ok("config", "list", "--forgotten").shows("db", "Ready", "web", "Forgotten")
+	u.ok("config", "delete", "web", "My_Extra", "--forgotten")
+	u.wantValue(u.Env, "web-one", "absent")
+}
+
+func TestConfigSetsAtTheSameTimeLoseNothing(t *testing.T) {
+	u := newTerminal(t)
+	u.ok("install", "web", chartOf(configMap("settings", "{{ range $k, $v := .Values }}{{ $k }}{{ end }}")).Write(t))
+	var running sync.WaitGroup
+	for key, name := range map[string]string{"a": "shared", "b": "shared", "c": "shared", "d": "shared", "e": "own"} {
+		running.Go(func() {
+			if got := u.Try("davit", "config", "set", "web", name, "--set", key+"=1"); got.Code != 0 {
+				t.Errorf("setting %s: %s", key, got.Stderr)
+			}
+		})
+	}
+	running.Wait()
+	u.wantValue(u.Env, "settings", "abcde")
+	var versions []struct{ Number int }
+	if err := json.Unmarshal([]byte(u.Davit("config", "history", "web", "shared", "--output", "json")), &versions); err != nil || fmt.Sprint(versions) != "[{1} {2} {3} {4}]" {
+		t.Errorf("the versions are %v, %v", versions, err)
+	}
+}
