@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,11 +49,17 @@ func parseValuesSource(text string) (v1alpha1.ValuesSource, error) {
 	kind, name, _ := strings.Cut(object, "/")
 	key, path, hasPath := strings.Cut(selection, "=")
 	source.Kind, source.Name, source.Key, source.Path = spelled(kind, "Secret", "ConfigMap"), name, key, path
-	if source.Kind == "" || name == "" || hasKey && key == "" || hasPath && path == "" {
+	if source.Kind == "" || name == "" || hasKey && selection == "" || hasPath && path == "" {
 		return source, errors.New("expected secret|configmap/NAME[:KEY[=PATH]], such as configmap/site or secret/db:password=database.password")
+	}
+	if hasPath && !valuePath.MatchString(path) {
+		return source, errors.New(`expected a PATH such as database.password or users[0].token, with \ before a dot or a comma inside a key`)
 	}
 	return source, nil
 }
+
+// valuePath is the CRD's pattern, which its own message only quotes.
+var valuePath = regexp.MustCompile(`^([^=,.\[\\]|\\.)+(\[[0-9]+\])*(\.([^=,.\[\\]|\\.)+(\[[0-9]+\])*)*$`)
 
 var dependencyKinds = []string{"Instance", "Bundle", "Profile", "ConfigTemplate", "Config", "Rollout", "Cluster"}
 

@@ -95,6 +95,7 @@ func TestBadInputsAndPlacesChangeNothing(t *testing.T) {
 	u.refuses(map[string]badInput{
 		"a Profile that is not there":  bad("no Profile absent", fresh("--profile", "absent")...),
 		"a source that is not there":   bad("absent", fresh("--values-from", "secret/absent")...),
+		"a path with an empty key":     bad("expected a PATH", fresh("--values-from", "secret/db:a=b..c")...),
 		"a source of no kind":          bad("expected secret|configmap/NAME", fresh("--values-from", "db")...),
 		"a dependency elsewhere":       bad("own namespace", fresh("--depends-on", "other/db")...),
 		"an account with a bad name":   bad("serviceAccountName", fresh("--service-account", "A_b")...),

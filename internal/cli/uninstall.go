@@ -57,7 +57,13 @@ func (u *uninstallCommand) run(cmd *cobra.Command, h hub, args []string) error {
 		return err
 	}
 	key, verb := h.key(args[0]), "Uninstalled"
-	makePlan := func() (*client.Plan, error) { return h.Uninstall(cmd.Context(), key, settings) }
+	makePlan := func() (*client.Plan, error) {
+		plan, err := h.Uninstall(cmd.Context(), key, settings)
+		if err == nil && u.change.wait {
+			plan.ObjectIfNeeded(cmd.Context())
+		}
+		return plan, err
+	}
 	if u.abandon {
 		verb, makePlan = "Abandoned the uninstall of", func() (*client.Plan, error) { return h.Abandon(cmd.Context(), key) }
 	}

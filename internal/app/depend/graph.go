@@ -78,6 +78,22 @@ func uninstallHold(self node, dependents []*v1alpha1.Instance, edges func(node) 
 	}
 }
 
+// Needed says which of a namespace's Instances would keep one of them from being uninstalled for good, and is empty if none would.
+func Needed(inst *v1alpha1.Instance, all []v1alpha1.Instance) string {
+	var dependents []*v1alpha1.Instance
+	edges := map[node][]node{}
+	for i := range all {
+		other := &all[i]
+		if edges[nodeOf(other)] = edgesOf(other); slices.Contains(edgesOf(other), nodeOf(inst)) {
+			dependents = append(dependents, other)
+		}
+	}
+	if hold := uninstallHold(nodeOf(inst), dependents, func(n node) []node { return edges[n] }); hasRelease(inst) && hold != nil && hold.Lasting {
+		return hold.Message
+	}
+	return ""
+}
+
 // hasRelease is false for an Instance that has put nothing on a cluster, and so needs nothing.
 func hasRelease(inst *v1alpha1.Instance) bool {
 	return inst.Status.FirstDeployed != nil || len(inst.Status.Former) > 0
