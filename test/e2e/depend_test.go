@@ -3,6 +3,8 @@ package e2e
 import (
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
@@ -53,6 +55,9 @@ func TestDependsOnReportsACycleWhichBlocksNoUninstall(t *testing.T) {
 
 	c.change(func(to *spec) { to.DependsOn = []v1alpha1.Dependency{{Kind: "Secret", Name: "a"}} })
 	c.isHeld(v1alpha1.ReasonDependencyInvalid, "can name only Bundle, Cluster, Config, ConfigTemplate, Instance, Profile, Rollout")
+	s.Create(&v1alpha1.Config{ObjectMeta: metav1.ObjectMeta{Name: "tuning"}, Spec: v1alpha1.ConfigSpec{Instance: "b"}})
+	c.change(func(to *spec) { to.DependsOn = []v1alpha1.Dependency{{Kind: "Config", Name: "tuning"}} })
+	b.isHeld(v1alpha1.ReasonDependencyCycle, "Instance b → Instance c → Config tuning → Instance b")
 	c.change(func(to *spec) { to.DependsOn = nil })
 	a.reachesRevision(1)
 
