@@ -81,7 +81,7 @@ func (s *settingFlags) addForReplay(cmd *cobra.Command) {
 func (s *settingFlags) addForDeploy(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&s.profile, "profile", "", "`name` of a Profile that adapts the chart; '' takes it away")
-	flags.StringArrayVar(&s.valuesFrom, "values-from", nil, "values from an object on the hub, as `secret|configmap/NAME[:KEY[=PATH]][?]`, where ? makes it optional; replaces the earlier ones, and '' clears them")
+	flags.StringArrayVar(&s.valuesFrom, "values-from", nil, "values from a `source` on the hub, as secret|configmap/NAME[:KEY[=PATH]], with a final ? if it is optional; replaces the earlier ones, and '' clears them")
 	flags.StringSliceVar(&s.dependsOn, "depends-on", nil, "wait until the Instances, or other objects of davit's, named as `[KIND/]NAME` are ready; replaces the earlier ones, and '' clears them")
 	flags.StringVar(&s.serviceAccount, "service-account", "", "`name` of the account in the Instance's namespace that the operator acts as; '' means its own rights")
 	addChoice(cmd, &s.drift, "drift", "", "what happens when someone changes the release's objects (report unless set)", v1alpha1.DriftReport, v1alpha1.DriftCorrect, v1alpha1.DriftIgnore)

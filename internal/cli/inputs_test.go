@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
 func (u *user) apply(manifest string) {
@@ -48,6 +50,8 @@ func TestAnUpgradeKeepsTheInputsThatItIsNotGiven(t *testing.T) {
 		wantText(t, u.fails("install", "web", appChart, "--set", "greeting=hi", "--profile", ""), "installed already")
 	})
 
+	u.ok("upgrade", "web", "--set", "greeting=wrong")
+	u.ok("rollback", "web")
 	u.ok("upgrade", "web", "--profile", "", "--values-from", "", "--patch", "")
 	want = map[string]string{"greeting": "hi", "replicas": "1", "given": "null"}
 	check()
@@ -86,6 +90,29 @@ func TestAnInstallShowsWhatItWaitsFor(t *testing.T) {
 	u.wantGreeting("web", "hello")
 	wantText(t, run(t.Context(), "", slices.Concat([]string{"__complete", "upgrade"}, u.flags(), []string{"web", "--depends-on", "d"})...).stdout, "db\n")
 	wantText(t, u.fails("uninstall", "db", "--timeout", "1s"), "web")
+}
+
+func TestADependencyMayBringWhatAnInstallLacks(t *testing.T) {
+	u := newUser(t)
+	wantText(t, u.ok("install", "web", appChart, "--depends-on", "db", "--values-from", "secret/db:password=greeting", "--wait=false").stderr, "left to the operator", "Secret db")
+	u.ok("install", "db", appChart, "--ready=false")
+	u.await("web", "its install", func(inst *v1alpha1.Instance) bool { return inst.Status.Revision == 1 })
+	u.wantGreeting("web", "first-password")
+}
+
+func TestAMoveByHandSaysHowToGoOnOrStay(t *testing.T) {
+	u := newUser(t)
+	away := u.namespace + "-away"
+	u.ok("install", "web", appChart, "--ready=false")
+	edit := func() {
+		u.kubectl("patch", "instance", "web", "--type", "merge", "-p", `{"spec": {"targetNamespace": "`+away+`"}}`)
+		u.await("web", "the refusal", func(inst *v1alpha1.Instance) bool { return inst.Status.Failure != nil })
+	}
+	edit()
+	wantText(t, u.ok("status", "web").stdout, "takes consent", "To keep it where it is, run `davit move web --hub")
+	wantText(t, u.ok("move", "web", "--hub").stdout, "up to date at revision 1")
+	edit()
+	wantText(t, u.ok("move", "web", "--target-namespace", away).stdout, "Moved "+u.key("web")+" to "+away+"/web on the hub")
 }
 
 func TestBadInputsAndPlacesChangeNothing(t *testing.T) {

@@ -20,7 +20,8 @@ Ctrl-C only stops watching. The same command again changes nothing.
 ` + chartHelp,
 		Example: `  davit install web ./web -n shop -f production.yaml
   davit install web oci://registry.example/charts/web --version '^1.4'
-  davit install web web --repo https://charts.example --set replicaCount=2`,
+  davit install web web --repo https://charts.example --set replicaCount=2
+  davit install web ./web --cluster edge-1 --profile small --values-from secret/db:password=db.password`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if request.chart.bundle != "" {
 				return takes(1, 2)(cmd, args)
@@ -52,7 +53,8 @@ func newUpgradeCommand(g *globals) *cobra.Command {
 
 Every setting that is not given is kept, and so is the chart. Values are treated
 as Helm does: any that are given replace all earlier ones, unless --reuse-values
-is set. The same inputs again make no revision.
+is set. The same inputs again make no revision. The release stays where it is:
+"davit move" takes it elsewhere.
 
 ` + chartHelp,
 		Example: `  davit upgrade web ./web -f production.yaml

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -16,23 +17,19 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
 )
 
-// as is a service account of the user's namespace that has only these rules, and only there.
-func (u *user) as(account, rules string) *user {
+// as is a service account of the user's namespace that has only this right, and only there.
+func (u *user) as(account string, rule rbacv1.PolicyRule) *user {
 	u.t.Helper()
 	u.kubectl("create", "serviceaccount", account)
-	u.apply("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: " + account + "}, rules: " + rules + "}")
-	u.kubectl("create", "rolebinding", account, "--role", account, "--serviceaccount", u.namespace+":"+account)
+	admin := sandboxtest.Shared(u.t).RESTConfig()
+	sandboxtest.ExistingUser(u.t, admin, "system:serviceaccount:"+u.namespace+":"+account).Allow(u.namespace, rule)
 	token, err := u.cluster.CoreV1().ServiceAccounts(u.namespace).CreateToken(u.t.Context(), account, &authenticationv1.TokenRequest{}, metav1.CreateOptions{})
 	if err != nil {
 		u.t.Fatal(err)
 	}
-	config := rest.AnonymousClientConfig(sandboxtest.Shared(u.t).RESTConfig())
+	config := rest.AnonymousClientConfig(admin)
 	config.BearerToken = token.Status.Token
-	other := userOf(u.t, config, u.namespace)
-	sandboxtest.Eventually(u.t, "the rights of "+account, func() (bool, error) {
-		return run(u.t.Context(), "", append(other.flags(), "list")...).code == exitSuccess, nil
-	})
-	return other
+	return userOf(u.t, config, u.namespace)
 }
 
 func TestStatusShowsTheObjectsDownToThePods(t *testing.T) {
@@ -72,7 +69,7 @@ func TestStatusReadsManyObjectsInFewRequests(t *testing.T) {
 
 func TestCommandsOnAnUnhealthyRelease(t *testing.T) {
 	u := newUser(t)
-	reader := u.as("reader", "[{apiGroups: [davit.io], resources: ['*'], verbs: [get, list]}]")
+	reader := u.as("reader", rbacv1.PolicyRule{APIGroups: []string{"davit.io"}, Resources: []string{"*"}, Verbs: []string{"get", "list"}})
 	install := []string{"upgrade", "--install", "web", appChart, "--set", "pod.fail=true,pod.log=lost first-password", "--ready=false"}
 	u.ok(install...)
 	u.await("web", "the crash loop", func(inst *v1alpha1.Instance) bool {
@@ -130,7 +127,7 @@ func TestDriftIsShownAndCorrected(t *testing.T) {
 
 func TestATenantUsesTheCommands(t *testing.T) {
 	admin := newUser(t)
-	u := admin.as("tenant", "[{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]")
+	u := admin.as("tenant", rbacv1.PolicyRule{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"*"}})
 	u.refuses(map[string]badInput{
 		"the operator's rights": bad("--service-account", "install", "web", appChart),
 		"another namespace":     bad("forbidden", "install", "web", appChart, "--service-account", "tenant", "--target-namespace", "default"),

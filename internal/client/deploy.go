@@ -12,6 +12,8 @@ import (
 	"github.com/davit-io/davit/internal/render/values"
 )
 
+var errNoChart = errors.New("other inputs need a chart to render, and a Helm record does not hold all of it: name the chart")
+
 // A Mode says what a Request expects to find.
 type Mode int
 
@@ -155,7 +157,12 @@ func (d *draft) retryIfNeeded(current *v1alpha1.Instance) {
 }
 
 func (d *deployment) setInputs(ctx context.Context, next *draft, current *v1alpha1.Instance) error {
-	if current != nil && !d.chart.given() && d.reuses && len(d.Values) == 0 {
+	adapted := current != nil && !sameAdaptation(current.Spec, next.Spec)
+	if adapted && !d.chart.given() && next.Spec.Chart == nil && next.Spec.Bundle == "" {
+		return errNoChart
+	}
+	// A pin would make the operator ignore the new adaptation.
+	if current != nil && !d.chart.given() && d.reuses && len(d.Values) == 0 && (!adapted || current.Spec.RollbackTo == 0) {
 		return nil
 	}
 	var (
@@ -208,7 +215,7 @@ func (d *deployment) setChart(spec *v1alpha1.InstanceSpec, base earlier, own v1a
 	case base.chart != "" && base.chart != own:
 		spec.Chart, spec.Bundle = &v1alpha1.ChartSource{Content: base.chart}, ""
 	case spec.Chart == nil && spec.Bundle == "" && (len(d.Values) > 0 || !d.reuses):
-		return errors.New("other values need a chart to render, and a Helm record does not hold all of it: name the chart")
+		return errNoChart
 	}
 	return nil
 }

@@ -64,7 +64,11 @@ func whyNotReady(inst *v1alpha1.Instance) *FailedError {
 	}
 	failure := &FailedError{Key: KeyOf(inst), Failure: v1alpha1.Failure{Advice: wayOut(inst)}}
 	if ready := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
-		failure.Reason, failure.Message = ready.Reason, fmt.Sprintf("%s is not ready: %s", failure.Key, ready.Message)
+		state := "is not ready"
+		if terminating(inst) {
+			state = "cannot be uninstalled"
+		}
+		failure.Reason, failure.Message = ready.Reason, fmt.Sprintf("%s %s: %s", failure.Key, state, ready.Message)
 	}
 	return failure
 }

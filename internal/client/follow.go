@@ -132,16 +132,12 @@ func (f *follower) timeHold(inst *v1alpha1.Instance) {
 	if terminating(inst) {
 		limit = cmp.Or(inst.Spec.Timeouts.Delete, &metav1.Duration{Duration: defaultHoldLimit}).Duration
 	}
-	doing := "waiting"
-	if hold.Retrying {
-		doing = "retrying"
-	}
 	if hold.Retrying && inst.Status.Operation != nil {
 		// The operation's own deadline, which explains more, comes first.
 		limit += f.client.patience.outage
 	}
 	f.heldSince = cmp.Or(since, time.Now())
-	err := fmt.Errorf("stopped watching %s after %s, and the operator goes on %s: %s", KeyOf(inst), limit, doing, hold.Message)
+	err := fmt.Errorf("stopped watching %s after %s, and the operator goes on %s", KeyOf(inst), limit, hold)
 	if advice := wayOut(inst); advice != "" {
 		err = fmt.Errorf("%w\n\n%s", err, advice)
 	}

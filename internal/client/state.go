@@ -3,7 +3,6 @@ package client
 import (
 	"crypto/rand"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,6 +46,17 @@ type Hold struct {
 	Message  string
 }
 
+// String says what the operator is doing, such as "waiting for Instance db".
+func (h *Hold) String() string {
+	switch {
+	case h.Retrying:
+		return "retrying: " + h.Message
+	case strings.HasPrefix(h.Message, "waiting "):
+		return h.Message
+	}
+	return "waiting: " + h.Message
+}
+
 // HoldOf returns what holds an Instance up, or nil.
 func HoldOf(inst *v1alpha1.Instance) *Hold {
 	c := meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReconciling)
@@ -62,8 +72,8 @@ func HoldOf(inst *v1alpha1.Instance) *Hold {
 			return nil
 		}
 	case v1alpha1.ReasonMoving:
-		// What stands in the way of an uninstall follows the place in the message.
-		if slices.ContainsFunc(inst.Status.Former, func(f v1alpha1.FormerRelease) bool { return strings.HasSuffix(c.Message, f.Place.String()) }) {
+		// A colon comes before whatever stands in the way of the uninstall.
+		if !strings.Contains(c.Message, ": ") {
 			return nil
 		}
 	}
@@ -75,12 +85,17 @@ func terminating(inst *v1alpha1.Instance) bool { return inst.DeletionTimestamp !
 // sameInputs reports whether two specs ask for the same revision at the same place.
 func sameInputs(a, b v1alpha1.InstanceSpec) bool {
 	inputs := func(s v1alpha1.InstanceSpec) v1alpha1.InstanceSpec {
-		return v1alpha1.InstanceSpec{
-			Chart: s.Chart, Bundle: s.Bundle, Profile: s.Profile, ValuesFrom: s.ValuesFrom, Values: s.Values, StoredValues: s.StoredValues,
-			PostRender: s.PostRender, Pinned: s.Pinned, RollbackTo: s.RollbackTo,
-		}
+		return v1alpha1.InstanceSpec{Chart: s.Chart, Bundle: s.Bundle, Values: s.Values, StoredValues: s.StoredValues, RollbackTo: s.RollbackTo}
 	}
-	return samePlace(a, b) && sameSpec(inputs(a), inputs(b))
+	return samePlace(a, b) && sameAdaptation(a, b) && sameSpec(inputs(a), inputs(b))
+}
+
+// sameAdaptation compares the inputs that are neither chart nor values.
+func sameAdaptation(a, b v1alpha1.InstanceSpec) bool {
+	adaptation := func(s v1alpha1.InstanceSpec) v1alpha1.InstanceSpec {
+		return v1alpha1.InstanceSpec{Profile: s.Profile, ValuesFrom: s.ValuesFrom, PostRender: s.PostRender, Pinned: s.Pinned}
+	}
+	return sameSpec(adaptation(a), adaptation(b))
 }
 
 func sameSpec(a, b v1alpha1.InstanceSpec) bool { return equality.Semantic.DeepEqual(a, b) }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,14 +66,17 @@ func (c *Client) stranded(ctx context.Context, inst *v1alpha1.Instance) bool {
 
 // wayOut says how to end an uninstall or a move that does not get on. It is empty for any other Instance.
 func wayOut(inst *v1alpha1.Instance) string {
-	former := inst.Status.Former
+	former, at := inst.Status.Former, inst.Place()
+	leaving := inst.Spec.Cluster != at.Cluster || cmp.Or(inst.Spec.TargetNamespace, at.Namespace) != at.Namespace
 	switch {
 	case terminating(inst) && clusterAtFault(inst):
 		return fmt.Sprintf("If the cluster is gone for good, run %s.", Command("uninstall", inst, "--abandon"))
+	case !terminating(inst) && leaving:
+		return fmt.Sprintf("To keep it where it is, run %s.", moveCommand(inst, at.Cluster, at.Namespace))
 	case terminating(inst) || len(former) == 0 || inst.Status.Revision != 0 && !Unhealthy(inst):
 		// The operator's message about a former release has its own advice.
 		return ""
 	}
 	from := former[0].Place
-	return fmt.Sprintf("To go back to %s, run %s.", from, moveCommand(inst, from.Cluster, from.Namespace))
+	return fmt.Sprintf("To move back, run %s.", moveCommand(inst, from.Cluster, from.Namespace))
 }

@@ -78,6 +78,10 @@ func judgeRemoval(asked, now *v1alpha1.Instance, gone bool) verdict {
 
 func judgeDeployment(asked, now *v1alpha1.Instance) verdict {
 	outcomes := slices.DeleteFunc(newOutcomes(asked, now), func(o v1alpha1.Outcome) bool { return o.Action == v1alpha1.ActionTest || o.Automatic })
+	// A change of Configs that comes right after ours is someone else's.
+	if configures := func(o v1alpha1.Outcome) bool { return o.Action == v1alpha1.ActionConfigure }; len(outcomes) > 0 && !configures(outcomes[0]) {
+		outcomes = slices.DeleteFunc(outcomes, configures)
+	}
 	if !sameInputs(asked.Spec, now.Spec) {
 		return judgeOvertaken(asked, now, outcomes)
 	}

@@ -98,6 +98,7 @@ func TestJudge(t *testing.T) {
 		"a change of policy needs no operation":   {now: instance(is(2, ready)), want: "done: nothing to do"},
 		"an automatic rollback is awaited":        {now: instance(is(2, working), ended(2, upgrade, broke)), want: "wait"},
 		"an automatic rollback is no success":     {now: instance(is(2, stuck), ended(2, upgrade, broke), rolledBack), want: "error: the upgrade of shop/web (revision 2) failed: a pod crashed"},
+		"a Config's revision is not ours":         {now: instance(is(2, ready), ended(2, upgrade, succeeded), ended(3, v1alpha1.ActionConfigure, succeeded)), want: "done: revision 2"},
 		"a later change of policy is followed":    {now: instance(laterSpec("ours"), is(3, ready), ended(3, upgrade, succeeded)), want: "done: revision 3"},
 		"another's success is not ours":           {now: instance(laterSpec("theirs"), is(3, ready), ended(3, upgrade, succeeded)), want: "error: the change of shop/web was superseded"},
 		"our success counts under a later spec":   {now: instance(laterSpec("theirs"), is(3, working), ended(2, upgrade, succeeded)), want: "done: revision 2"},
@@ -113,7 +114,7 @@ func TestJudge(t *testing.T) {
 		"a test that fails on a ready release":    {goal: goalTested, now: instance(is(2, ready), ended(2, test, broke)), want: "error: the test of shop/web (revision 2) failed"},
 		"an earlier test is not ours":             {goal: goalTested, now: instance(is(2, working), ended(1, test, succeeded)), want: "wait"},
 		"an uninstall under way":                  {goal: goalGone, now: instance(deleted, is(2, working)), want: "wait"},
-		"an uninstall that is blocked":            {goal: goalGone, now: instance(deleted, is(2, stuck)), want: "error: shop/web is not ready: it is Stalled"},
+		"an uninstall that is blocked":            {goal: goalGone, now: instance(deleted, is(2, stuck)), want: "error: shop/web cannot be uninstalled: it is Stalled"},
 		"a failure from before the uninstall":     {goal: goalGone, now: instance(deleted, is(1, stuck)), want: "wait"},
 		"an uninstall that is done":               {goal: goalGone, now: instance(deleted), gone: true, want: "done"},
 	}

@@ -133,10 +133,10 @@ func TestMoveCommand(t *testing.T) {
 	u.ok("upgrade", "web", "--set", "greeting=wrong")
 	u.ok("rollback", "web")
 
-	u.ok("move", "web", "--cluster", edge.Name, "--dry-run").shows("Would move", there, "create ConfigMap", here, "pre-delete", "delete ConfigMap")
+	u.ok("move", "web", "--cluster", edge.Name, "--dry-run").shows("Would move "+u.Namespace+"/web to "+edge.Name, "create ConfigMap", here, "pre-delete", "delete ConfigMap")
 	u.wantGreeting(edge.Env, "")
 	u.ok("move", "web", "--cluster", edge.Name, "--ready").
-		shows("Installing "+there, "Uninstalling "+here, "pre-delete hook", "Moved", "now "+there, "Say hi")
+		shows("Installing "+there, "Uninstalling "+here, "pre-delete hook", "Moved "+u.Namespace+"/web to "+edge.Name, "Say hi")
 	u.wantGreeting(edge.Env, "hi")
 	u.wantGreeting(u.Env, "")
 	u.ok("move", "web", "--cluster", edge.Name).shows("up to date")

@@ -41,7 +41,7 @@ func (n *narrator) observe(inst *v1alpha1.Instance) []step {
 		}
 	}
 	if hold := client.HoldOf(inst); hold != nil {
-		steps = append(steps, step{id: "hold", state: underWay, text: holdText(hold)})
+		steps = append(steps, step{id: "hold", state: underWay, text: capitalized(hold.String())})
 	}
 
 	var news []step
@@ -60,16 +60,6 @@ func (n *narrator) observe(inst *v1alpha1.Instance) []step {
 		}
 	}
 	return news
-}
-
-func holdText(hold *client.Hold) string {
-	if hold.Retrying {
-		return explained("Retrying", hold.Message)
-	}
-	if rest, ok := strings.CutPrefix(hold.Message, "waiting "); ok {
-		return "Waiting " + rest
-	}
-	return explained("Waiting", hold.Message)
 }
 
 // trouble returns a remark, unless the operation has had one of the same kind about the object.

@@ -51,7 +51,7 @@ func previewTitle(inst *v1alpha1.Instance, p *release.Preview) string {
 	case v1alpha1.ActionRollback:
 		return fmt.Sprintf("Would roll back %s to revision %d, as %s.", key, inst.Spec.RollbackTo, revision)
 	case v1alpha1.ActionMove:
-		return fmt.Sprintf("Would move %s: it would be %s, at %s.", client.KeyOf(inst), p.Place, revision)
+		return fmt.Sprintf("Would move %s to %s, as %s.", client.KeyOf(inst), destination(inst, *p.Place), revision)
 	case v1alpha1.ActionAdopt:
 		return fmt.Sprintf("Would adopt %s at %s.", key, revision)
 	case v1alpha1.ActionUninstall:

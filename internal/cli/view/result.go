@@ -22,7 +22,7 @@ func resultLine(result *client.Result) string {
 	case outcome == nil:
 		return fmt.Sprintf("%s is up to date at %s.", key, deployed)
 	case outcome.Action == v1alpha1.ActionMove:
-		return fmt.Sprintf("Moved %s: it is now %s, at %s.", client.KeyOf(inst), inst.Place(), deployed)
+		return fmt.Sprintf("Moved %s to %s, as %s.", client.KeyOf(inst), destination(inst, inst.Place()), deployed)
 	case outcome.Revision != inst.Status.Revision:
 		deployed = revisionOf(outcome.Revision, "")
 	}
@@ -57,7 +57,7 @@ func Ailments(w io.Writer, result *client.Result) {
 		Warn(w, fmt.Sprintf("%s is unhealthy: %s", client.KeyOf(inst), client.Summarize(inst).Message))
 	}
 	if client.Drifted(inst) && result.Outcome == nil && inst.Spec.Drift != v1alpha1.DriftCorrect {
-		Warn(w, fmt.Sprintf("%s has drifted: %s shows how, and `davit upgrade --drift correct` restores it", client.KeyOf(inst), client.Command("diff", inst)))
+		Warn(w, fmt.Sprintf("%s has drifted: %s shows how, and --drift correct restores it", client.KeyOf(inst), client.Command("diff", inst)))
 	}
 }
 

@@ -59,7 +59,9 @@ func driftBlock(inst *v1alpha1.Instance) []string {
 	var lines []string
 	for _, object := range inst.Status.Drift {
 		lines = append(lines, "  "+explained(strong.Render(oneLine(object.String())), oneLine(object.Message)))
-		lines = append(lines, indent("    ", object.Fields...)...)
+		if len(object.Fields) != 1 || !strings.Contains(object.Message, object.Fields[0]) {
+			lines = append(lines, indent("    ", object.Fields...)...)
+		}
 	}
 	return section("Drifted:", lines)
 }
@@ -77,6 +79,9 @@ func facts(inst *v1alpha1.Instance, details client.Details, now time.Time) [][]s
 	state := explained(stateCell(s.State), oneLine(s.Message))
 	if s.State == client.StateFailed && client.FailureOf(inst) != nil || s.State == client.StateUnhealthy && len(inst.Status.Unhealthy) > 0 {
 		state = stateCell(s.State)
+	}
+	if rest, ok := strings.CutPrefix(s.Message, "waiting "); ok && s.State == client.StateWaiting {
+		state = stateCell(s.State) + " " + oneLine(rest)
 	}
 	rows := [][]string{{"Name:", s.Name}, {"Namespace:", s.Namespace}, {"State:", state}}
 	add := func(label, text string) {
@@ -172,8 +177,11 @@ func operationBlock(inst *v1alpha1.Instance, op *v1alpha1.Operation, now time.Ti
 }
 
 func capitalized(text string) string {
-	if rest, ok := strings.CutPrefix(text, "the "); ok {
-		return "The " + rest
+	// Any other first word may be a name.
+	for _, word := range []string{"the ", "waiting", "retrying"} {
+		if strings.HasPrefix(text, word) {
+			return strings.ToUpper(text[:1]) + text[1:]
+		}
 	}
 	return text
 }

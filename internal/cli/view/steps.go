@@ -83,6 +83,14 @@ func subject(inst *v1alpha1.Instance) string {
 	return key
 }
 
+// destination names the place that an Instance moves to.
+func destination(inst *v1alpha1.Instance, to v1alpha1.Place) string {
+	if to.Namespace == inst.Namespace && to.ReleaseName == inst.Name {
+		return client.ClusterName(to.Cluster)
+	}
+	return to.String()
+}
+
 func title(inst *v1alpha1.Instance, op *v1alpha1.Operation) string {
 	key, revision := subject(inst), revisionOf(op.Revision, op.Chart)
 	switch op.Action {
