@@ -114,7 +114,8 @@ func unlessRefused(err error) error {
 func isStray(inst *v1alpha1.Instance, k keeper, departed bool, ref v1alpha1.ObjectRef) bool {
 	subject := wake.At(k.access.Place)
 	if inst.UID != k.owner.Instance {
-		return departed
+		// After a move, it may be what an orphaned release has on this cluster under another name.
+		return departed && k.deleted
 	}
 	if inventoryOn(inst, subject.Cluster)[ref] {
 		return false

@@ -22,8 +22,8 @@ func TestIsStray(t *testing.T) {
 		deployed  = &metav1.MicroTime{}
 	)
 	tests := map[string]struct {
-		status               status
-		gone, departed, want bool
+		status                        status
+		gone, deleted, departed, want bool
 	}{
 		"not listed":                         {status: status{Place: &here, FirstDeployed: deployed}, want: true},
 		"listed":                             {status: status{Place: &here, FirstDeployed: deployed, Inventory: listed}},
@@ -36,13 +36,15 @@ func TestIsStray(t *testing.T) {
 		"its namesake is on the new cluster": {status: status{Place: &elsewhere, Inventory: listed}, departed: true, want: true},
 		"the Instance has moved back":        {status: status{Place: &here, Inventory: listed}, departed: true},
 		"the release was left behind":        {status: status{Place: &elsewhere, FirstDeployed: deployed}},
-		"uninstalled":                        {gone: true, departed: true, want: true},
+		"uninstalled":                        {gone: true, deleted: true, departed: true, want: true},
+		"moved, and gone since":              {gone: true, departed: true},
 		"orphaned":                           {gone: true},
 	}
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {
 			inst := &v1alpha1.Instance{ObjectMeta: metav1.ObjectMeta{UID: "1"}, Status: tt.status}
 			k := keeperOf(inst, here)
+			k.deleted = tt.deleted
 			if tt.gone {
 				inst = &v1alpha1.Instance{}
 			}

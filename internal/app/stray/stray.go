@@ -50,12 +50,14 @@ type keeper struct {
 	key    client.ObjectKey
 	owner  apply.Owner
 	access fleet.Access
+	// deleted tells an uninstall that ends the Instance from one that ends a move.
+	deleted bool
 }
 
 func keeperOf(inst *v1alpha1.Instance, place v1alpha1.Place) keeper {
 	access := fleet.AccessOf(inst)
 	access.Place = place
-	return keeper{client.ObjectKeyFromObject(inst), apply.Owner{Release: wake.At(place).Release, Instance: inst.UID}, access}
+	return keeper{client.ObjectKeyFromObject(inst), apply.Owner{Release: wake.At(place).Release, Instance: inst.UID}, access, inst.DeletionTimestamp != nil}
 }
 
 // Setup adds the controller to a manager.
