@@ -10,11 +10,15 @@ import (
 	"time"
 
 	"github.com/go-logr/logr/funcr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/operator"
 	"github.com/davit-io/davit/internal/sandbox/cut"
 )
+
+const freshLease = 5 * time.Second
 
 // An Operator watches one namespace. It ends with its test.
 type Operator struct {
@@ -36,8 +40,16 @@ func (e *Env) proxyTo(cluster *Cluster) *cut.Proxy {
 	return proxy
 }
 
-// StartOperator runs an operator in this process. It does not wait for it to be ready.
-func (e *Env) StartOperator() *Operator { return e.startOperator(e.RESTConfig(), true) }
+// StartOperator runs an operator in this process. It waits until some operator holds the Lease, which the commands look for.
+func (e *Env) StartOperator() *Operator {
+	e.t.Helper()
+	o := e.startOperator(e.RESTConfig(), true)
+	e.Eventually("an operator to hold the Lease", func() bool {
+		lease, err := e.Clientset.CoordinationV1().Leases(v1alpha1.LeaseNamespace).Get(e.t.Context(), v1alpha1.LeaseName, metav1.GetOptions{})
+		return err == nil && lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < freshLease
+	})
+	return o
+}
 
 // StartOperatorBehind runs an operator whose every request passes the proxy.
 func (e *Env) StartOperatorBehind(proxy *cut.Proxy) *Operator {
