@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -45,6 +46,13 @@ func get(ctx context.Context, url string) (string, error) {
 // replica starts an operator that takes part in the election, and returns once it is ready.
 func replica(t *testing.T, hub *rest.Config) (url string, stop func()) {
 	t.Helper()
+	url, stop = start(t, hub)
+	awaitReadyz(t, url, "ok")
+	return url, stop
+}
+
+func start(t *testing.T, hub *rest.Config) (url string, stop func()) {
+	t.Helper()
 	free := must((&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	_ = free.Close()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -57,12 +65,41 @@ func replica(t *testing.T, hub *rest.Config) (url string, stop func()) {
 		}
 	})
 	t.Cleanup(stop)
-	url = "http://" + free.Addr().String()
-	sandboxtest.Eventually(t, "/readyz", func() (bool, error) {
-		body, err := get(ctx, url+"/readyz")
-		return body == "ok\n", err
+	return "http://" + free.Addr().String(), stop
+}
+
+func awaitReadyz(t *testing.T, url, want string) {
+	t.Helper()
+	sandboxtest.Eventually(t, "/readyz to say "+want, func() (bool, error) {
+		body, err := get(t.Context(), url+"/readyz")
+		return body == want+"\n", err
 	})
-	return url, stop
+}
+
+func TestAnOperatorServesOnlyOnceItsProbeIsDenied(t *testing.T) {
+	proxy := must(cut.Start(sandboxtest.Shared(t).RESTConfig()))
+	t.Cleanup(func() { proxy.Close() })
+	var (
+		probes atomic.Int32
+		bites  atomic.Bool
+	)
+	proxy.Inject(func(r cut.Request) *metav1.Status {
+		if !r.DryRun || bites.Load() {
+			return nil
+		}
+		probes.Add(1)
+		return &metav1.Status{Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: "another policy says no"}
+	})
+	url, _ := start(t, proxy.RESTConfig())
+	sandboxtest.Eventually(t, "several probes", func() (bool, error) { return probes.Load() >= 5, nil })
+	awaitReadyz(t, url, "starting")
+	for _, request := range proxy.Requests() {
+		if !strings.HasPrefix(request.Resource, "validatingadmission") && request.Resource != "clusterroles" {
+			t.Errorf("the operator sent %s before its policy was in force", request)
+		}
+	}
+	bites.Store(true)
+	awaitReadyz(t, url, "ok")
 }
 
 func TestAStandbyWritesNothingUntilTheLeaderHasGone(t *testing.T) {

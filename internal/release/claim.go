@@ -94,7 +94,9 @@ func isRival(inst, other *v1alpha1.Instance) bool {
 		return slices.ContainsFunc(other.Status.Former, func(former v1alpha1.FormerRelease) bool { return collide(inst.Place(), former.Place) })
 	}
 	order := cmp.Or(other.CreationTimestamp.Compare(inst.CreationTimestamp.Time), cmp.Compare(other.UID, inst.UID))
-	return other.Status.FirstDeployed != nil || other.Spec.Adopt && other.Status.Failure == nil && (order < 0 || inst.UID == "")
+	// A tenant could name any release, so its mere wish to adopt one holds up no other namespace.
+	heeded := other.Spec.ServiceAccountName == "" || other.Namespace == inst.Namespace
+	return other.Status.FirstDeployed != nil || heeded && other.Spec.Adopt && other.Status.Failure == nil && (order < 0 || inst.UID == "")
 }
 
 // collide reports whether releases at two places would share their objects or their records.

@@ -138,7 +138,11 @@ func TestTenantCannotCreateAClusterRoleBinding(t *testing.T) {
 			u.equal("whether the binding exists", u.hasBinding(), false)
 		}
 	}
-	parallelTenant(t).each(tests)
+	u := parallelTenant(t)
+	// The account may look, so it is the writes that are refused.
+	sandboxtest.ExistingUser(t, u.RESTConfig(), u.accountName(deployer)).
+		Allow("", rbacv1.PolicyRule{APIGroups: []string{rbacv1.GroupName}, Resources: []string{"clusterrolebindings"}, Verbs: []string{"get"}})
+	u.each(tests)
 }
 
 func TestTenantCannotReadAnotherNamespacesSecret(t *testing.T) {
@@ -197,6 +201,16 @@ func TestTenantCannotReadAnotherNamespacesSecret(t *testing.T) {
 		}
 	}
 	u.each(tests)
+}
+
+func TestTenantCannotHoldUpAnothersAdoption(t *testing.T) {
+	u := parallelTenant(t)
+	other := sceneIn(t, u.admin.NewEnv(t))
+	other.helm("install", configMap("settings", "1"))
+	u.Submit(u.name, spec{Adopt: true, TargetNamespace: other.Namespace, ServiceAccountName: deployer})
+	u.isForbidden("secrets")
+	// An Instance that does not exist yet comes after every other.
+	other.Davit("adopt", other.name)
 }
 
 func TestTenantCannotUseAClusterThatIsNotTheirs(t *testing.T) {
