@@ -1,4 +1,5 @@
-// Package demo shows an upgrade that survives the death of its operator.
+// Package demo shows an upgrade that survives the death of its operator, a change of
+// configuration with its rollback, and a rollout that halts.
 //
 // Nothing is staged. The commands shown are run, the operator is killed with
 // SIGKILL, and each fact is read from the cluster. If the facts are not what
@@ -61,8 +62,8 @@ func giveTour(ctx context.Context, dir string, opts Options) (kubeconfig string,
 		return "", fmt.Errorf("write the example chart: %w", err)
 	}
 	t := &tour{dir: dir, stdout: opts.Stdout, stderr: opts.Stderr}
-	t.heading("Start a local cluster, with the operator")
-	if t.kubeconfig, err = sandbox.Up(ctx, sandbox.UpOptions{Dir: dir, Operator: true, Progress: opts.Stderr}); err != nil {
+	t.heading("Start three local clusters, and the operator on the first")
+	if t.kubeconfig, err = sandbox.Up(ctx, sandbox.UpOptions{Dir: dir, Clusters: edges, Operator: true, Progress: opts.Stderr}); err != nil {
 		return "", err
 	}
 	if t.cluster, err = connect(t.kubeconfig); err != nil {

@@ -29,12 +29,19 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestTheUpgradeSurvivesTheKill(t *testing.T) {
+func TestTheDemoShowsWhatTheClustersHave(t *testing.T) {
 	t.Parallel()
 	demo := start(t)
 	demo.expect(`\+ .*image: nginx:1\.28`)
 	killed := demo.expect(`^\$ kill -9 (\d+)$`)
 	pod := demo.expect(`^Migration pods .*: 1 \((.+)\)$`)
+	for _, line := range []string{
+		`^The cluster has nginx:1.28, . of 5 replicas`, `^The cluster has nginx:1.28, . of 3 replicas`,
+		`^edge-1 has east.registry.example/nginx:1.27, .* revision 1$`, `halted`,
+		`^edge-1 has east.registry.example/nginx:1.27, .* revision 3$`, `^edge-2 has west.registry.example/nginx:1.27, .* revision 1$`,
+	} {
+		demo.expect(line)
+	}
 	kubeconfig := demo.expect(`export KUBECONFIG=(.+)$`)
 
 	successor, err := sandbox.OperatorPID(filepath.Dir(kubeconfig))
@@ -44,7 +51,7 @@ func TestTheUpgradeSurvivesTheKill(t *testing.T) {
 	for command, want := range map[string]string{
 		"kubectl get pods -l app.kubernetes.io/component=migration -o name":                      "pod/" + pod,
 		"kubectl get deployment shop -o jsonpath={.spec.template.spec.containers[0].image}":      "nginx:1.28",
-		"kubectl get secrets -l owner=helm -o jsonpath={.items[*].metadata.labels.status}":       "superseded deployed",
+		"kubectl get secrets -l owner=helm -o jsonpath={.items[*].metadata.labels.status}":       "superseded superseded superseded superseded deployed",
 		"kubectl create --dry-run=server -n kube-public -o name -f ../../examples/instance.yaml": "instance.davit.io/shop",
 	} {
 		words := strings.Fields(command)
@@ -62,7 +69,7 @@ func TestTheUpgradeSurvivesTheKill(t *testing.T) {
 func TestExitEndsTheDemo(t *testing.T) {
 	t.Parallel()
 	demo := start(t, "--exit")
-	demo.expect(`its migration ran once`)
+	demo.expect(`the second was never touched`)
 	demo.expectExit(0)
 }
 

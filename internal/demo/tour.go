@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -69,7 +70,10 @@ func (t *tour) run(ctx context.Context) error {
 		return err
 	}
 	t.sayf("The same upgrade finished, and its migration ran once.")
-	return nil
+	if err := t.changeConfig(ctx, pods); err != nil {
+		return err
+	}
+	return t.rollOut(ctx)
 }
 
 // killDuringMigration returns the operation that the operator died in.
@@ -158,7 +162,13 @@ func (t *tour) davit(ctx context.Context, args ...string) error {
 	if err != nil {
 		return err
 	}
-	t.sayf("$ davit %s", strings.Join(args, " "))
+	shown := slices.Clone(args)
+	for i, arg := range shown {
+		if strings.Contains(arg, "$") {
+			shown[i] = "'" + arg + "'"
+		}
+	}
+	t.sayf("$ davit %s", strings.Join(shown, " "))
 	cmd := exec.CommandContext(ctx, self, args...)
 	cmd.Dir, cmd.Env = t.dir, append(os.Environ(), "KUBECONFIG="+t.kubeconfig)
 	cmd.Stdout, cmd.Stderr = t.stdout, t.stderr

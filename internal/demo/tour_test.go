@@ -27,3 +27,16 @@ func TestTheDemoFailsOnABrokenPromise(t *testing.T) {
 		})
 	}
 }
+
+func TestTheDemoFailsOnARolloutThatDidNotHalt(t *testing.T) {
+	good, back := workload{image: "good", generation: 1, revisions: 1}, workload{image: "good", generation: 3, revisions: 3}
+	for want, after := range map[string][]workload{
+		"never given":  {good, good},
+		"not put back": {{image: "bad", generation: 2, revisions: 2}, good},
+		"later wave":   {back, back},
+	} {
+		if err := checkHalted([]workload{good, good}, after); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("checkHalted() = %v, want an error with %q", err, want)
+		}
+	}
+}

@@ -15,6 +15,11 @@ spec:
       labels:
         {{- include "shop.labels" . | nindent 8 }}
         app.kubernetes.io/component: web
+      {{- if eq (toString .Values.image.tag) "broken" }}
+      annotations:
+        # In the sandbox no container runs, and this makes the pod seem to crash.
+        sandbox.davit.io/fail: "true"
+      {{- end }}
     spec:
       containers:
         - name: web

@@ -112,7 +112,7 @@ func (d *decider) until(thaw time.Time) string {
 
 func (d *decider) report() {
 	var waves map[*member]int
-	if d.travelling() {
+	if d.travelling() && !d.halted() {
 		waves = d.forecast()
 	}
 	d.status.Clusters, d.status.Updated = len(d.members), 0
@@ -197,7 +197,7 @@ func (d *decider) summarizeTravel() (condition.State, string, string) {
 
 func (d *decider) failures() string {
 	first := d.status.Failures[0]
-	text := fmt.Sprintf("%d of %d clusters failed, and %d may. %s: %s", len(d.status.Failures), len(d.members), budget(d.spec, len(d.members)), first.Cluster, Explain(first.Cause))
+	text := fmt.Sprintf("%d of %d clusters failed, and maxFailures allows %d. %s: %s", len(d.status.Failures), len(d.members), budget(d.spec, len(d.members)), first.Cluster, Explain(first.Cause))
 	if i := slices.IndexFunc(d.members, func(m *member) bool { return m.cluster.Name == first.Cluster }); i >= 0 {
 		text += "; " + d.aftermath(d.members[i])
 	}
