@@ -101,8 +101,8 @@ func (s *Sandbox) registerEdges(ctx context.Context, operator bool) error {
 	}
 	for i, edge := range s.edges {
 		secret := &corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.LeaseNamespace, Name: "cluster-" + edge.name},
-			Data:       map[string][]byte{"kubeconfig": edge.kubeconfig},
+			ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.LeaseNamespace, Name: "davit.cluster." + edge.name},
+			Data:       map[string][]byte{v1alpha1.DefaultKubeconfigKey: edge.kubeconfig},
 		}
 		cluster := &v1alpha1.Cluster{
 			ObjectMeta: metav1.ObjectMeta{Name: edge.name, Labels: edgeLabels(i + 1)},

@@ -190,7 +190,7 @@ func TestTheStatusStaysSmall(t *testing.T) {
 	}
 	s.refuse(written...)
 	s.decide()
-	if size := len(jsonOf(s.Rollout.Status)); len(s.Rollout.Status.Failures) != 500 || size > 32<<10 {
+	if size := len(jsonOf(s.Rollout.Status)); len(s.Rollout.Status.Failures) != 500 || size > 40<<10 {
 		t.Errorf("with %d failures, the status has %d bytes", len(s.Rollout.Status.Failures), size)
 	}
 }

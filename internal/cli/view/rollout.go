@@ -152,10 +152,14 @@ func (b *board) observe(report *client.RolloutReport) (news []step) {
 		// What has ended belongs to the wave before.
 		begun := slices.DeleteFunc(slices.Clone(news), func(s step) bool { return s.state != underWay })
 		ended := slices.DeleteFunc(news, func(s step) bool { return s.state == underWay })
-		news = slices.Concat(ended, []step{{state: heading, text: capitalized(report.Message)}}, begun)
+		news = slices.Concat(ended, []step{{state: heading, text: headline(report)}}, begun)
 	}
 	b.report = report
 	return news
+}
+
+func headline(report *client.RolloutReport) string {
+	return "Rollout " + report.Name + ": " + report.Message
 }
 
 func rowStep(row rollout.Row) step {
@@ -182,7 +186,7 @@ func (b *board) frame(elapsed time.Duration, width, height int) []string {
 		slices.SortStableFunc(rows, func(a, b rollout.Row) int { return cmp.Compare(dull(a), dull(b)) })
 		rows = rows[:room]
 	}
-	summary := frame([]step{{state: underWay, text: capitalized(b.report.Message)}}, elapsed, width, height)[:1]
+	summary := frame([]step{{state: underWay, text: headline(b.report)}}, elapsed, width, height)[:1]
 	lines := append(clusterTable(rows), summary...)
 	if hidden := len(b.report.Rows) - len(rows); hidden > 0 {
 		lines = append(lines, faint.Render(fmt.Sprintf("    %d more clusters are not shown", hidden)))

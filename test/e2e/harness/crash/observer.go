@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/test/e2e/harness"
 )
 
@@ -28,6 +29,8 @@ var volatile = []*regexp.Regexp{
 	regexp.MustCompile(`()"?\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)"?`),
 	regexp.MustCompile(`()[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`),
 	regexp.MustCompile(`(kube-api-access-|nodeName: )\S+`),
+	// A copy of Configs has their names, which may have the namespace's.
+	regexp.MustCompile(`(\bconfigs: )sha256:\S+`),
 	// Operation IDs, and digests with a salt.
 	regexp.MustCompile(`(\b(?:id|operation|recordDigest|generated|davit\.io/(?:owner|fence)): )\S+`),
 }
@@ -39,6 +42,7 @@ type observer struct {
 	life  *Life
 	kinds []schema.GroupVersionKind
 	pods  *harness.PodWatch
+	store *content.Store
 	// prefix tells an edge's objects from the hub's.
 	prefix string
 
@@ -47,7 +51,7 @@ type observer struct {
 }
 
 func newObserver(t *testing.T, e *harness.Env, life *Life, prefix string) *observer {
-	o := &observer{t: t, env: e, life: life, pods: e.WatchPods(), prefix: prefix, uids: map[string][]types.UID{}}
+	o := &observer{t: t, env: e, life: life, pods: e.WatchPods(), store: content.NewStore(e.Client), prefix: prefix, uids: map[string][]types.UID{}}
 	lists, err := e.Clientset.Discovery().ServerPreferredNamespacedResources()
 	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
 		t.Fatal(err)
@@ -83,6 +87,10 @@ func (o *observer) describeObjects(objects []unstructured.Unstructured) map[stri
 		if len(obj.GetOwnerReferences()) > 0 && !isDavits(&obj) || obj.GetLabels()["owner"] == "helm" || obj.GetName() == "kube-root-ca.crt" || o.isKubeconfig(&obj) {
 			continue
 		}
+		if o.isOwnContent(&obj) {
+			described["Secret davit-content-*"] += "one that has the namespace's name\n"
+			continue
+		}
 		key := obj.GetKind() + " " + obj.GetName()
 		if !slices.Contains(o.uids[key], obj.GetUID()) {
 			o.uids[key] = append(o.uids[key], obj.GetUID())
@@ -102,6 +110,16 @@ func isDavits(obj *unstructured.Unstructured) bool {
 // isKubeconfig tells the Secret of an edge's Cluster, which leads each operator through a proxy of its own.
 func (o *observer) isKubeconfig(obj *unstructured.Unstructured) bool {
 	return obj.GetKind() == "Secret" && strings.HasPrefix(obj.GetName(), o.env.Namespace+"-edge-")
+}
+
+// isOwnContent tells content that no other run can have.
+func (o *observer) isOwnContent(obj *unstructured.Unstructured) bool {
+	digest, ok := content.DigestOf(obj)
+	if !ok {
+		return false
+	}
+	data, _ := o.store.Get(o.t.Context(), o.env.Namespace, digest) // it may have been collected since it was listed
+	return strings.Contains(string(data), o.env.Namespace)
 }
 
 func essenceOf(live *unstructured.Unstructured) map[string]any {
