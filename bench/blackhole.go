@@ -13,10 +13,13 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/sandbox/cut"
 )
 
@@ -173,13 +176,22 @@ func (b *blackHole) install(ctx context.Context, namespace string) (time.Duratio
 }
 
 // changeAll gives each Instance of the lost cluster new values, and so work to do there.
+// kubectl would take longer over that than the operator does to find the cluster down.
 func (b *blackHole) changeAll(ctx context.Context, run int) error {
-	args := []string{"patch", "instances", "--namespace", lostCluster, "--type", "merge", "--patch", fmt.Sprintf(`{"spec":{"values":{"run":%d}}}`, run)}
-	for i := range b.waiting {
-		args = append(args, fmt.Sprint("small-", i))
+	config, err := clientcmd.BuildConfigFromFlags("", filepath.Join(b.dir, "kubeconfig"))
+	if err != nil {
+		return err
 	}
-	_, err := b.call(ctx, "kubectl", args...)
-	return err
+	hub, err := kube.Connect(config)
+	if err != nil {
+		return err
+	}
+	instances := hub.Dynamic.Resource(v1alpha1.GroupVersion.WithResource("instances")).Namespace(lostCluster)
+	patch := fmt.Appendf(nil, `{"spec":{"values":{"run":%d}}}`, run)
+	return kube.Each(make([]struct{}, b.waiting), func(i int, _ struct{}) error {
+		_, err := instances.Patch(ctx, fmt.Sprint("small-", i), types.MergePatchType, patch, metav1.PatchOptions{})
+		return err
+	})
 }
 
 // rest waits until each Instance of the lost cluster gives a reason for its present spec, and then for the sandbox to settle.
