@@ -69,7 +69,7 @@ func (c *Client) composeProfile(ctx context.Context, request ProfileRequest, reu
 	replace(&spec.ExtraKinds, request.ExtraKinds)
 	files, filesErr := setFiles(profile, request)
 	stored, valuesErr := c.setProfileValues(ctx, profile, request.Values, reuses)
-	uploads := append(files, stored...)
+	uploads := slices.Concat(files, stored)
 	if err := cmp.Or(filesErr, valuesErr); err != nil {
 		return sharedDraft{}, err
 	}
