@@ -1,4 +1,4 @@
-// Package collector deletes stored content that no Instance or Bundle uses.
+// Package collector deletes stored content that no object of davit's uses.
 //
 // Caches only nominate content: the marker marks each head that they show no
 // user for. The sweeper then lists the users on the server, and deletes a head
