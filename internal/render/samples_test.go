@@ -50,6 +50,12 @@ func TestSamplesRenderAsInHelm(t *testing.T) {
 			t.Parallel()
 			req := sampleRequest(t, path)
 			result := mustRender(t, shared, req, nil)
+			if replayed := req; result.Generated != nil {
+				replayed.Replay = result.Generated
+				if diff := cmp.Diff(asHelmTemplate(result), asHelmTemplate(mustRender(t, shared, replayed, nil))); diff != "" {
+					t.Errorf("a replay differs:\n%s", diff)
+				}
+			}
 			args := append([]string{"template", "rel", path, "-n", "demo", "--kube-version", sampleKubeVersion}, helmFlags(t, req.Values.Groups[0])...)
 			for _, api := range definedAPIs(result.CRDs) {
 				args = append(args, "--api-versions", api)
