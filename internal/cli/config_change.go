@@ -87,8 +87,11 @@ func (c *configChange) submit(cmd *cobra.Command, h hub, makePlan configPlanner)
 	return ticket, result, err
 }
 
-// maxConfigHistory is the schema's limit of spec.historyLimit.
-const maxConfigHistory = 500
+// These are the limits of a Config's schema.
+const (
+	maxConfigHistory     = 500
+	maxConfigDescription = 1024
+)
 
 type configSetCommand struct {
 	change                configChange
@@ -138,6 +141,9 @@ func (s *configSetCommand) run(cmd *cobra.Command, h hub, args []string) error {
 	flags, request := cmd.Flags(), s.request
 	if flags.Changed("history-max") && (s.historyLimit < 1 || s.historyLimit > maxConfigHistory) {
 		return fmt.Errorf("--history-max must be from 1 to %d", maxConfigHistory)
+	}
+	if len(s.description) > maxConfigDescription {
+		return fmt.Errorf("--description may have at most %d bytes", maxConfigDescription)
 	}
 	request.Key, request.Template, request.Description = h.configKey(args), given(flags, "template", s.template), given(flags, "description", s.description)
 	request.Order, request.Keys, request.HistoryLimit = given(flags, "order", s.order), given(flags, "keys", s.keys), given(flags, "history-max", s.historyLimit)

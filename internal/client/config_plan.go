@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -131,8 +132,18 @@ func (p *ConfigPlan) Preview(ctx context.Context) (*release.Preview, error) {
 	if p.inst == nil {
 		return nil, notFound(p.key.Instance)
 	}
+	if err := checkNotHalfUpgraded(p.inst); err != nil {
+		return nil, err
+	}
 	preview, err := p.engine().Preview(ctx, p.inst)
 	return preview, refusal(p.key.Instance, err)
+}
+
+func checkNotHalfUpgraded(inst *v1alpha1.Instance) error {
+	if !configs.HalfUpgraded(inst) {
+		return nil
+	}
+	return fmt.Errorf("the upgrade of %s has failed and was not rolled back: mend it, or run %s first", KeyOf(inst), Command("rollback", inst))
 }
 
 // A ConfigTicket is a change of a Config that has been submitted.
@@ -218,7 +229,7 @@ func (p *ConfigPlan) preflight(ctx context.Context) (remarks []string, err error
 	if p.inst == nil || p.removes && (terminating(p.inst) || p.inst.Status.Revision == 0) {
 		return remarks, nil
 	}
-	if err := checkActive(p.inst); err != nil || p.unchanged() && !p.removes {
+	if err := cmp.Or(checkActive(p.inst), checkNotHalfUpgraded(p.inst)); err != nil || p.unchanged() && !p.removes {
 		return remarks, err
 	}
 	switch err = p.engine().Preflight(ctx, p.inst); {

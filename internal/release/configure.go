@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/inputs/configs"
 	"github.com/davit-io/davit/internal/release/record"
 	"github.com/davit-io/davit/internal/render"
 )
 
-func withConfigs(inputs v1alpha1.Snapshot, configs v1alpha1.ContentDigest) v1alpha1.Snapshot {
-	inputs.Configs = configs
+func withConfigs(inputs v1alpha1.Snapshot, digest v1alpha1.ContentDigest) v1alpha1.Snapshot {
+	inputs.Configs = digest
 	return inputs
 }
 
@@ -58,7 +59,7 @@ func (g *goal) aim(inst *v1alpha1.Instance) target {
 		return g.target
 	}
 	switch {
-	case upgrade == status.Failure && (g.configs == upgrade.Inputs.Configs && deployed.Action != v1alpha1.ActionConfigure || upgrade.RecoverTo != 0):
+	case upgrade == status.Failure && (g.configs == upgrade.Inputs.Configs && !configs.ChangedSinceUpgrade(status) || upgrade.RecoverTo != 0):
 		// These Configs came with the upgrade, or its rollback has yet to end.
 	case over.configures(status) || status.Operation != nil && upgrade != status.Failure:
 		if status.SetAside = upgrade; status.Failure == upgrade {

@@ -273,6 +273,34 @@ func TestConfigBesideAFailedUpgradeAndAPin(t *testing.T) {
 	s.hasValue("settings", "z-")
 }
 
+func TestConfigThatGoesWithAnUpgradeSharesItsFate(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.RollbackOnFailure = v1alpha1.RollbackNever
+	s.deploy(tunable...)
+	s.configure("x", "{a: x}")
+	together := func(instanceValues, configValues string) {
+		s.change(func(to *spec) { to.Suspend = true })
+		s.until("be suspended", func(*instance) bool { return true })
+		s.offerConfig("x", configValues)
+		s.configSays("x", v1alpha1.ReasonSuspended)
+		s.change(func(to *spec) { to.Values, to.Suspend = s.Values(instanceValues), false })
+		s.untilConfig("x", func(c *v1alpha1.Config) bool { return c.Status.Pending == nil })
+	}
+	together("{broken: true}", "{a: z}")
+	s.configSays("x", v1alpha1.ReasonRenderFailed, "version 1 stays in force", "went with an upgrade")
+	s.hasValue("settings", "x-")
+	together("{b: i}", "{a: w}")
+	s.hasValue("settings", "wi")
+	s.hasHistory("1 superseded", "2 superseded", "3 deployed")
+
+	s.offer(append([]string{failsAfterApply}, tunable...)...)
+	s.fails(v1alpha1.ReasonHookFailed)
+	s.offerConfig("x", "{a: v}")
+	s.configSays("x", v1alpha1.ReasonHookFailed, "was not rolled back")
+	s.deploy(tunable...)
+	s.hasValue("settings", "vi")
+}
+
 func TestConfigStaysInForceWhenItsNamespaceOrphansTheRelease(t *testing.T) {
 	s := parallelScene(t)
 	there := s.elsewhere()

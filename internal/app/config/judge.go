@@ -53,7 +53,7 @@ func (s standing) failure() *v1alpha1.Failure {
 	switch failure := s.inst.Status.Failure; {
 	case failure == nil || failure.RecoverTo != 0 || failure.Inputs == v1alpha1.Snapshot{} || failure.Inputs.Configs != s.wanted:
 		return nil
-	case failure.Action == v1alpha1.ActionUpgrade && s.deployed().Action == v1alpha1.ActionConfigure:
+	case failure.Action == v1alpha1.ActionUpgrade && configs.ChangedSinceUpgrade(&s.inst.Status):
 		// These versions are yet to be laid over what is deployed.
 		return nil
 	default:
@@ -163,6 +163,8 @@ func (s standing) obstacle() (reason, message string) {
 		return s.failure().Reason, "could not be installed: " + s.failure().Message
 	case spec.RollbackTo != 0 && s.deployed().Basis.Pin == spec.RollbackTo && s.deployed().Basis.Configs == s.wanted:
 		return v1alpha1.ReasonSuperseded, fmt.Sprintf("is rolled back to revision %d, which has another state of this Config, until its next upgrade or change of a Config", spec.RollbackTo)
+	case configs.HalfUpgraded(s.inst):
+		return status.Failure.Reason, "has an upgrade that failed and was not rolled back: the change waits for a rollback or another upgrade"
 	case stalled == nil || stalled.Reason == v1alpha1.ReasonSuspended || status.Divergence != nil:
 		return "", ""
 	case status.Failure == nil || status.Failure.Inputs == v1alpha1.Snapshot{} || status.Failure.Action == v1alpha1.ActionMove:

@@ -65,7 +65,7 @@ func TestJudge(t *testing.T) {
 			present: old, change: failed(v1alpha1.ActionConfigure, func(i *inst) { i.Status.Failure.Inputs.Configs = "other" }), want: pending,
 		},
 		"nor does an upgrade's from before the last change of Configs": {
-			present: old, change: failed(v1alpha1.ActionUpgrade, func(i *inst) { i.Status.History[0].Action = v1alpha1.ActionConfigure }), want: pending,
+			present: old, change: failed(v1alpha1.ActionUpgrade, func(i *inst) { i.Status.Outcomes = []v1alpha1.Outcome{{Action: v1alpha1.ActionConfigure}} }), want: pending,
 		},
 		"a failed install keeps its Configs": {
 			present: old, change: failed(v1alpha1.ActionInstall, func(i *inst) { i.Status.Revision = 0 }), want: "1 Broken pending, 1 Broken pending",

@@ -87,7 +87,7 @@ func ConfigResult(w io.Writer, key client.ConfigKey, result *client.ConfigResult
 	case v.Disabled:
 		Say(w, "Disabled %s, as version %d.", key, v.Number)
 	default:
-		Say(w, "%s is at version %d, in revision %d.", key, v.Number, v.Revision)
+		Say(w, "%s is at version %d.", key, v.Number)
 	}
 }
 
