@@ -14,7 +14,7 @@ func TestAPIPage(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkPage(t, p,
-		"Kinds: [Bundle](#bundle), [Instance](#instance)",
+		"Kinds: [Bundle](#bundle), [Cluster](#cluster), ",
 		"| `chart` | [ChartSource](#chartsource) | Chart is where the chart comes from. | required |",
 		"| `conditions` | list of Condition |",
 		"| at least 1; at most 256 |",

@@ -152,8 +152,9 @@ func TestSuspendPausesARunningOperation(t *testing.T) {
 func TestWaitNoneAppliesAndIsDone(t *testing.T) {
 	s := parallelScene(t)
 	s.settings.Wait = v1alpha1.WaitNone
-	s.deploy(deployment("web", "one", neverReady))
-	s.hasField("Deployment/web", ".status.readyReplicas", "")
+	s.offer(deployment("web", "one", neverReady))
+	s.mentions("the condition", s.notReadyFor(v1alpha1.ReasonUnhealthy), "revision 1 is deployed", "web is not ready")
+	s.hasHistory("1 deployed")
 }
 
 func TestWaitReportsAppliedBeforeReady(t *testing.T) {
