@@ -27,7 +27,7 @@ func CheckPlace(inst *v1alpha1.Instance, cluster string) error {
 }
 
 // moveCommand spells the command that takes a release to a cluster and a namespace.
-func moveCommand(inst *v1alpha1.Instance, cluster, namespace string, more ...string) string {
+func moveCommand(inst *v1alpha1.Instance, cluster, namespace string) string {
 	var flags []string
 	switch at := inst.Place(); {
 	case cluster == at.Cluster && namespace != at.Namespace:
@@ -39,7 +39,7 @@ func moveCommand(inst *v1alpha1.Instance, cluster, namespace string, more ...str
 	if namespace != inst.ReleaseNamespace() {
 		flags = append(flags, "--target-namespace", namespace)
 	}
-	return Command("move", inst, append(flags, more...)...)
+	return Command("move", inst, flags...)
 }
 
 // checkStays keeps an upgrade from relocating a release.

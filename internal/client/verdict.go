@@ -42,10 +42,10 @@ func failed(err error) verdict { return verdict{done: true, err: err} }
 
 // judge decides from the Instance as it was submitted, and as it is now or was before it went.
 func judge(goal goal, asked, now *v1alpha1.Instance, gone bool) verdict {
-	switch {
-	case goal == goalGone:
+	switch goal {
+	case goalGone:
 		return judgeRemoval(asked, now, gone)
-	case goal == goalForgotten:
+	case goalForgotten:
 		return verdict{done: gone || now.Status.Handled.AbandonFormer == now.Spec.Requests.AbandonFormer}
 	}
 	if gone || terminating(now) {

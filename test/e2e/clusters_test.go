@@ -103,7 +103,7 @@ func TestClusterServesFromItsArrivalToItsDeletion(t *testing.T) {
 	s.Eventually("the connections to close", func() bool { return line.Connections() == 0 })
 }
 
-func TestClusterInABlackHoleHoldsUpNoOther(t *testing.T) {
+func TestFault19OneDeadCluster(t *testing.T) {
 	// More than are worked on at once.
 	const waiting = 12
 	s := parallelScene(t)

@@ -28,7 +28,7 @@ func TestDependsOnOrdersInstallsAndUninstalls(t *testing.T) {
 	s.finishHook("prepare", 1)
 	s.isHeld(v1alpha1.ReasonDependencyNotReady, "waiting for Profile site, which does not exist")
 	s.hasHistory()
-	s.createProfile("site", v1alpha1.ProfileSpec{})
+	s.createProfile(v1alpha1.ProfileSpec{})
 	s.reachesRevision(1)
 
 	s.Delete("db")

@@ -18,7 +18,7 @@ func TestFault18BrokenAPIService(t *testing.T) {
 	t.Parallel()
 	s := sceneIn(t, harness.NewCluster(t).NewEnv(t))
 	leaving, unrelated := s.neighbour("leaving"), s.neighbour("unrelated")
-	s.define("v1", "size")
+	s.define("v1")
 	s.deploy(configMap("settings", "1"), s.widget("v1", "dropped", "size: small"))
 	leaving.deploy(s.widget("v1", "uninstalled", "size: small"))
 

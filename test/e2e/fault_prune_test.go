@@ -171,10 +171,10 @@ func TestFault08ACRDThatMovesToTheCRDsFolderKeepsItsResources(t *testing.T) {
 
 func TestFault09RemovedAPI(t *testing.T) {
 	s := parallelScene(t)
-	s.define("v1 v1beta1", "size")
+	s.define("v1 v1beta1")
 	s.deploy(s.widget("v1beta1", "stays", "size: small"), s.widget("v1beta1", "dropped", "size: small"))
 	before := s.uid("Widget/stays")
-	s.define("v1 -v1beta1", "size")
+	s.define("v1 -v1beta1")
 
 	s.deploy(s.widget("v1", "stays", "size: large"))
 	s.lacks("Widget/dropped")
@@ -191,7 +191,7 @@ func TestFault09RemovedAPI(t *testing.T) {
 func TestFault09RemovedAPIWhoseKindIsGone(t *testing.T) {
 	upgraded := parallelScene(t)
 	uninstalled := upgraded.neighbour("b")
-	upgraded.define("v1", "size")
+	upgraded.define("v1")
 	upgraded.deploy(upgraded.widget("v1", "a", "size: small"), configMap("a", "1"))
 	uninstalled.deploy(upgraded.widget("v1", "b", "size: small"), configMap("b", "1"))
 	upgraded.remove(upgraded.crd())

@@ -19,15 +19,18 @@ import (
 // showValues is a template that shows all that the chart was given.
 var showValues = configMap("{{ .Release.Name }}", "{{ toJson .Values }}")
 
-func (s *scene) createProfile(name string, adaptation v1alpha1.ProfileSpec) {
+// siteProfile is the name of a scene's Profile.
+const siteProfile = "site"
+
+func (s *scene) createProfile(adaptation v1alpha1.ProfileSpec) {
 	s.t.Helper()
-	s.Create(&v1alpha1.Profile{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: adaptation})
+	s.Create(&v1alpha1.Profile{ObjectMeta: metav1.ObjectMeta{Name: siteProfile}, Spec: adaptation})
 }
 
-func (s *scene) editProfile(name string, change func(*v1alpha1.ProfileSpec)) {
+func (s *scene) editProfile(change func(*v1alpha1.ProfileSpec)) {
 	s.t.Helper()
 	profile := &v1alpha1.Profile{}
-	s.Patch(name, profile, func() { change(&profile.Spec) })
+	s.Patch(siteProfile, profile, func() { change(&profile.Spec) })
 }
 
 func (s *scene) createSecret(name string, data map[string]string) {
@@ -52,10 +55,10 @@ func (s *scene) isHeld(reason, part string) *instance {
 
 func TestInputsHaveTheirPrecedence(t *testing.T) {
 	s := parallelScene(t)
-	s.createProfile("site", v1alpha1.ProfileSpec{Values: s.Values("{b: profile, c: profile, d: profile, e: profile, gone: null}")})
+	s.createProfile(v1alpha1.ProfileSpec{Values: s.Values("{b: profile, c: profile, d: profile, e: profile, gone: null}")})
 	s.Create(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "given"}, Data: map[string]string{"values.yaml": "{c: source, d: source, e: source}"}})
 	s.Create(&v1alpha1.Config{ObjectMeta: metav1.ObjectMeta{Name: "tuning"}, Spec: v1alpha1.ConfigSpec{Instance: s.name, ConfigContent: v1alpha1.ConfigContent{Values: s.Values("e: config")}}})
-	s.settings = spec{Profile: "site", ValuesFrom: []v1alpha1.ValuesSource{{Kind: "ConfigMap", Name: "given"}}, Values: s.Values("{d: instance, e: instance}")}
+	s.settings = spec{Profile: siteProfile, ValuesFrom: []v1alpha1.ValuesSource{{Kind: "ConfigMap", Name: "given"}}, Values: s.Values("{d: instance, e: instance}")}
 	s.offerChart(chartOf(showValues).With(harness.Files{"values.yaml": "{a: chart, b: chart, c: chart, d: chart, e: chart, gone: chart}"}))
 	s.until("have its Config", func(inst *instance) bool {
 		return harness.IsReady(inst) && inst.Status.History[len(inst.Status.History)-1].Inputs.Configs != ""
@@ -69,10 +72,10 @@ func TestAProfileReachesItsInstances(t *testing.T) {
 		"charts/db/Chart.yaml":       "{apiVersion: v2, name: db, version: 1.0.0}",
 		"charts/db/templates/a.yaml": configMap("{{ .Release.Name }}-db", "own"),
 	})
-	s.settings.Profile = "site"
+	s.settings.Profile = siteProfile
 	s.offerChart(chart)
 	s.isHeld(v1alpha1.ReasonInputMissing, "there is no Profile site")
-	s.createProfile("site", v1alpha1.ProfileSpec{
+	s.createProfile(v1alpha1.ProfileSpec{
 		PlaceDefaults: v1alpha1.PlaceDefaults{ReleaseName: "named"}, Values: s.Values("colour: red"),
 		Files: []v1alpha1.FileOverride{
 			{Path: "charts/db/templates/a.yaml", Text: configMap("{{ .Release.Name }}-db", "replaced")},
@@ -90,17 +93,17 @@ func TestAProfileReachesItsInstances(t *testing.T) {
 	plain.ready()
 	s.hasValue("plain-db", "own")
 
-	s.editProfile("site", func(p *v1alpha1.ProfileSpec) { p.ExtraKinds = []v1alpha1.ExtraKind{{Kind: "Pod"}} })
+	s.editProfile(func(p *v1alpha1.ProfileSpec) { p.ExtraKinds = []v1alpha1.ExtraKind{{Kind: "Pod"}} })
 	s.equal("the revision after a change of what is not rendered", s.nudge().Status.Revision, 1)
 
-	s.editProfile("site", func(p *v1alpha1.ProfileSpec) { p.Files[1].Path = "../added.yaml" })
+	s.editProfile(func(p *v1alpha1.ProfileSpec) { p.Files[1].Path = "../added.yaml" })
 	s.isHeld(v1alpha1.ReasonSourceFailed, `the Profile site is invalid: "../added.yaml" is no path inside a chart`)
 	s.Eventually("the Profile to stall", func() bool {
 		profile := &v1alpha1.Profile{}
 		s.Get("site", profile)
 		return meta.IsStatusConditionTrue(profile.Status.Conditions, v1alpha1.ConditionStalled)
 	})
-	s.editProfile("site", func(p *v1alpha1.ProfileSpec) { p.Values, p.Files = s.Values("colour: blue"), p.Files[:1] })
+	s.editProfile(func(p *v1alpha1.ProfileSpec) { p.Values, p.Files = s.Values("colour: blue"), p.Files[:1] })
 	s.reachesRevision(2)
 	s.hasValue("named", "blue")
 	s.lacks("ConfigMap/added")
@@ -121,11 +124,11 @@ func TestAProfileReachesItsInstances(t *testing.T) {
 func TestAProfilesNamespaceMovesNoReleaseUnasked(t *testing.T) {
 	s := parallelScene(t)
 	there := s.elsewhere()
-	s.createProfile("site", v1alpha1.ProfileSpec{PlaceDefaults: v1alpha1.PlaceDefaults{TargetNamespace: there.Namespace}})
-	s.settings.Profile = "site"
+	s.createProfile(v1alpha1.ProfileSpec{PlaceDefaults: v1alpha1.PlaceDefaults{TargetNamespace: there.Namespace}})
+	s.settings.Profile = siteProfile
 	s.deploy(configMap("settings", "1"))
 	there.has("ConfigMap/settings")
-	s.editProfile("site", func(p *v1alpha1.ProfileSpec) { p.TargetNamespace = "" })
+	s.editProfile(func(p *v1alpha1.ProfileSpec) { p.TargetNamespace = "" })
 	s.isHeld(v1alpha1.ReasonMoveNotAllowed, "")
 	there.has("ConfigMap/settings")
 	s.lacks("ConfigMap/settings")
@@ -170,10 +173,10 @@ func TestValuesFromFollowTheirSources(t *testing.T) {
 
 func TestSourcesAreReadOnlyWhenTheyChange(t *testing.T) {
 	s := parallelScene(t)
-	s.createProfile("site", v1alpha1.ProfileSpec{})
+	s.createProfile(v1alpha1.ProfileSpec{})
 	s.createSecret("used", map[string]string{"a": "1"})
 	s.createSecret("unrelated", map[string]string{"a": "1"})
-	s.settings = spec{Profile: "site", ValuesFrom: []v1alpha1.ValuesSource{
+	s.settings = spec{Profile: siteProfile, ValuesFrom: []v1alpha1.ValuesSource{
 		{Kind: "Secret", Name: "used"}, {Kind: "Secret", Name: "absent", Optional: true}, {Kind: "ConfigMap", Name: "trigger", Optional: true},
 	}}
 	s.Eventually("the Profile to be ready", func() bool {
@@ -194,9 +197,9 @@ func TestSourcesAreReadOnlyWhenTheyChange(t *testing.T) {
 
 func TestPinnedCopiesStandInForTheirObjects(t *testing.T) {
 	s := parallelScene(t)
-	s.createProfile("site", v1alpha1.ProfileSpec{PlaceDefaults: v1alpha1.PlaceDefaults{ReleaseName: "named"}, Values: s.Values("a: pinned")})
+	s.createProfile(v1alpha1.ProfileSpec{PlaceDefaults: v1alpha1.PlaceDefaults{ReleaseName: "named"}, Values: s.Values("a: pinned")})
 	s.createSecret("db", map[string]string{"b": "pinned"})
-	s.settings = spec{Profile: "site", ValuesFrom: []v1alpha1.ValuesSource{{Kind: "Secret", Name: "db"}}}
+	s.settings = spec{Profile: siteProfile, ValuesFrom: []v1alpha1.ValuesSource{{Kind: "Secret", Name: "db"}}}
 	resolver := &inputs.Resolver{Hub: s.Client, Store: content.NewStore(s.Client)}
 	pinned, blobs, err := resolver.Pin(t.Context(), s.Namespace, &s.settings)
 	s.must(err)
@@ -208,7 +211,7 @@ func TestPinnedCopiesStandInForTheirObjects(t *testing.T) {
 	s.must(err)
 	s.equal("the pins after the Profile was deleted", again, pinned)
 
-	s.createProfile("site", v1alpha1.ProfileSpec{Values: s.Values("a: changed")})
+	s.createProfile(v1alpha1.ProfileSpec{Values: s.Values("a: changed")})
 	s.edit("Secret/db", "stringData: {b: changed}")
 	s.settings.Pinned = pinned
 	s.deploy(showValues)

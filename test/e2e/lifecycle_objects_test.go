@@ -144,9 +144,9 @@ func (s *scene) tryPut(template string, options metav1.ApplyOptions) error {
 }
 
 // define applies the CRD of Widgets, and waits until discovery lists exactly these versions of it.
-func (s *scene) define(versions, fields string) {
+func (s *scene) define(versions string) {
 	s.t.Helper()
-	s.put(s.widgetCRD(versions, fields))
+	s.put(s.widgetCRD(versions, "size"))
 	s.Eventually("discovery to list the versions "+versions, func() bool {
 		_, lists, _ := s.Clientset.Discovery().ServerGroupsAndResources() // other groups may be down
 		listed := map[string]bool{}

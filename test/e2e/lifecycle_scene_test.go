@@ -115,11 +115,11 @@ func (s *scene) rollBack(revision int) *instance {
 	return s.ready()
 }
 
-func (s *scene) runTests() *instance {
+func (s *scene) runTests() {
 	s.t.Helper()
 	token := rand.String(8)
 	s.change(func(to *spec) { to.Requests.Test = token })
-	return s.until("end its tests", func(inst *instance) bool { return inst.Status.Handled.Test == token && inst.Status.Operation == nil })
+	s.until("end its tests", func(inst *instance) bool { return inst.Status.Handled.Test == token && inst.Status.Operation == nil })
 }
 
 func (s *scene) uninstall() {

@@ -101,14 +101,13 @@ func rolloutSays(e *harness.Env, name string) string {
 	return ready.Reason + ": " + ready.Message
 }
 
-// says waits until the Rollout's reason and message have these parts, and returns them.
-func (f *fleetScene) says(parts ...string) (text string) {
+// says waits until the Rollout's reason and message have these parts.
+func (f *fleetScene) says(parts ...string) {
 	f.t.Helper()
 	f.Eventually(fmt.Sprintf("the Rollout to say %q", parts), func() bool {
-		text = rolloutSays(f.Env, f.name)
+		text := rolloutSays(f.Env, f.name)
 		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
 	})
-	return text
 }
 
 // completes waits until a version is ready on so many of so many clusters.

@@ -179,8 +179,8 @@ func (r *reconciler) decide(ctx context.Context, w *World) (Decision, error) {
 	if err := r.hub.List(ctx, &own, client.InNamespace(w.Rollout.Namespace), client.MatchingLabels{v1alpha1.RolloutLabel: w.Rollout.Name}); err != nil {
 		return d, fmt.Errorf("listing the Instances: %w", err)
 	}
-	others := slices.DeleteFunc(w.Instances, func(inst v1alpha1.Instance) bool { return inst.Labels[v1alpha1.RolloutLabel] == w.Rollout.Name })
-	w.Instances = append(others, own.Items...)
+	w.Instances = slices.DeleteFunc(w.Instances, func(inst v1alpha1.Instance) bool { return inst.Labels[v1alpha1.RolloutLabel] == w.Rollout.Name })
+	w.Instances = append(w.Instances, own.Items...)
 	return Decide(w), nil
 }
 

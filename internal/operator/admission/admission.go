@@ -25,7 +25,7 @@ import (
 const (
 	// Name is that of the policy and of its binding.
 	Name = "davit"
-	// Verb, on instances.davit.io at cluster scope, makes an administrator: someone who may use the operator's own rights.
+	// Verb makes an administrator of whoever has it on instances.davit.io at cluster scope: someone who may use the operator's own rights.
 	Verb = "act-as-operator"
 
 	group        = "davit.io"

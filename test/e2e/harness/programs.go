@@ -93,6 +93,7 @@ var binary struct {
 func Binary(t testing.TB) string {
 	t.Helper()
 	binary.once.Do(func() {
+		//nolint:usetesting // The binary outlives the test that asks for it first.
 		if binary.dir, binary.err = os.MkdirTemp("", "davit-e2e-"); binary.err != nil {
 			return
 		}

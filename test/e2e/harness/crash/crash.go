@@ -92,7 +92,7 @@ func (r *Run) replaceOperator() {
 // Finish waits until a step is done and the namespace is at rest, and returns what is there.
 func (r *Run) Finish(step Step) Outcome {
 	r.t.Helper()
-	outcome, _ := r.await(r.t.Context(), step, func(o Outcome) string { return o.unrest })
+	outcome := r.await(r.t.Context(), step, func(o Outcome) string { return o.unrest })
 	return outcome
 }
 
@@ -103,11 +103,11 @@ func (r *Run) Expect(step Step, want Outcome) {
 	r.await(r.t.Context(), step, want.Diff)
 }
 
-// await returns the first outcome to which there is no objection, or false if ctx ends first.
-func (r *Run) await(ctx context.Context, step Step, object func(Outcome) string) (outcome Outcome, ok bool) {
+// await returns the first outcome to which there is no objection, unless ctx ends first.
+func (r *Run) await(ctx context.Context, step Step, object func(Outcome) string) (outcome Outcome) {
 	r.t.Helper()
 	if err := r.awaitEnd(ctx, step); ctx.Err() != nil {
-		return Outcome{}, false
+		return Outcome{}
 	} else if err != nil {
 		r.t.Fatalf("%s did not end: %v", step.Name, err)
 	}
@@ -120,7 +120,7 @@ func (r *Run) await(ctx context.Context, step Step, object func(Outcome) string)
 	if !inTime {
 		r.t.Fatalf("after %s: %s", step.Name, objection)
 	}
-	return outcome, objection == ""
+	return outcome
 }
 
 func (r *Run) awaitEnd(ctx context.Context, step Step) error {
