@@ -26,6 +26,9 @@ type globals struct {
 func (g *globals) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&g.kubeconfig, "kubeconfig", "", "kubeconfig `file` of the hub (default $KUBECONFIG, then ~/.kube/config)")
 	flags.StringVar(&g.context, "context", "", "`name` of the kubeconfig context to use")
+	// Scripts written for Helm spell it so.
+	flags.StringVar(&g.context, "kube-context", "", "")
+	_ = flags.MarkHidden("kube-context") // the flag exists
 	flags.StringVarP(&g.namespace, "namespace", "n", "", "`name` of the Instance's namespace (default: the context's)")
 	flags.StringArrayVar(&g.allowExec, "allow-exec", nil, "let a Cluster's kubeconfig run a `program` for its credentials (repeatable)")
 }

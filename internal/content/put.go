@@ -40,6 +40,27 @@ func (s *Store) Put(ctx context.Context, namespace string, blob Blob) error {
 	return nil
 }
 
+// PutAll is Put for each of several.
+func (s *Store) PutAll(ctx context.Context, namespace string, blobs []Blob) error {
+	for _, blob := range blobs {
+		if err := s.Put(ctx, namespace, blob); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Refer makes a write that refers to content. It puts that before, and again after to undo what the collector may have begun.
+func (s *Store) Refer(ctx context.Context, namespace string, blobs []Blob, write func() error) error {
+	if err := s.PutAll(ctx, namespace, blobs); err != nil {
+		return err
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	return s.PutAll(ctx, namespace, blobs)
+}
+
 func compress(blob Blob) ([]byte, error) {
 	if len(blob.Data) > MaxSize {
 		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)

@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
@@ -27,7 +26,12 @@ type ConfigDrafts struct {
 
 // resolveConfigs adds the Instance's Configs to the snapshot, and their copy to Inline.
 func (r *Resolver) resolveConfigs(ctx context.Context, inst *v1alpha1.Instance, resolved *Resolved) error {
-	all, err := r.ListConfigs(ctx, client.ObjectKeyFromObject(inst))
+	reader := r.reader()
+	if inst.Status.FirstDeployed == nil {
+		// A Config that was created just before its Instance may not be in the cache yet.
+		reader = r.Hub
+	}
+	all, err := listConfigs(ctx, reader, client.ObjectKeyFromObject(inst))
 	if err != nil {
 		return err
 	}
@@ -53,8 +57,12 @@ func (r *Resolver) resolveConfigs(ctx context.Context, inst *v1alpha1.Instance, 
 
 // ListConfigs reads an Instance's Configs, by the names of their objects.
 func (r *Resolver) ListConfigs(ctx context.Context, instance client.ObjectKey) ([]*v1alpha1.Config, error) {
+	return listConfigs(ctx, r.reader(), instance)
+}
+
+func listConfigs(ctx context.Context, reader client.Reader, instance client.ObjectKey) ([]*v1alpha1.Config, error) {
 	var list v1alpha1.ConfigList
-	err := r.reader().List(ctx, &list, client.InNamespace(instance.Namespace), client.MatchingFields{v1alpha1.ConfigInstanceField: instance.Name})
+	err := reader.List(ctx, &list, client.InNamespace(instance.Namespace), client.MatchingFields{v1alpha1.ConfigInstanceField: instance.Name})
 	// A preview needs no CRD.
 	if client.IgnoreNotFound(err) != nil {
 		return nil, fmt.Errorf("listing the Configs of %s: %w", instance, err)
@@ -74,7 +82,6 @@ func (r *Resolver) withDrafts(stored []*v1alpha1.Config, inst *v1alpha1.Instance
 		}
 		c := draft.DeepCopy()
 		c.DeletionTimestamp = nil
-		controllerutil.AddFinalizer(c, v1alpha1.ConfigFinalizer)
 		if c.CreationTimestamp.IsZero() {
 			c.CreationTimestamp = metav1.Now()
 		}

@@ -97,7 +97,7 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 	if err != nil {
 		return err
 	}
-	return mgr.Start(ctx)
+	return runManager(ctx, mgr)
 }
 
 // everyReplica runs once the caches are filled, whether or not this operator leads.
@@ -120,7 +120,7 @@ func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, 
 		caching.DefaultNamespaces = map[string]cache.Config{options.Namespace: {}}
 	}
 	return ctrl.NewManager(hub, ctrl.Options{
-		Scheme: scheme, Cache: caching, Logger: options.Logger,
+		Scheme: scheme, Cache: caching, NewCache: newEarlyCache, Logger: options.Logger,
 		Metrics:    metrics.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
 

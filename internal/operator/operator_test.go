@@ -102,6 +102,23 @@ func TestAnOperatorServesOnlyOnceItsProbeIsDenied(t *testing.T) {
 	awaitReadyz(t, url, "ok")
 }
 
+func TestAnOperatorStopsBeforeItsCacheIsFilled(t *testing.T) {
+	proxy := must(cut.Start(sandboxtest.Shared(t).RESTConfig()))
+	t.Cleanup(proxy.Close)
+	var refused atomic.Bool
+	proxy.Inject(func(r cut.Request) *metav1.Status {
+		if r.Resource != "instances" || r.DryRun {
+			return nil
+		}
+		refused.Store(true)
+		return &metav1.Status{Code: http.StatusServiceUnavailable}
+	})
+	url, stop := start(t, proxy.RESTConfig())
+	sandboxtest.Eventually(t, "the cache to ask for Instances", func() (bool, error) { return refused.Load(), nil })
+	awaitReadyz(t, url, "starting")
+	stop()
+}
+
 func TestAStandbyWritesNothingUntilTheLeaderHasGone(t *testing.T) {
 	hub := sandboxtest.Shared(t).RESTConfig()
 	leases := kubernetes.NewForConfigOrDie(hub).CoordinationV1().Leases(v1alpha1.LeaseNamespace)

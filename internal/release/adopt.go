@@ -50,7 +50,7 @@ func (r *run) adopt(ctx context.Context, t target) error {
 		return err
 	}
 	if r.journal != nil {
-		if err := r.put(ctx, r.staged); err != nil {
+		if err := r.Inputs.Store.PutAll(ctx, r.inst.Namespace, r.staged); err != nil {
 			return err
 		}
 	}

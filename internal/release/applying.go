@@ -208,11 +208,11 @@ func (r *run) retryWrites(op *v1alpha1.Operation, waiting []v1alpha1.WaitingObje
 	limit := r.inst.Spec.Timeouts.Apply
 	left := r.timeLeft(op, limit)
 	if left <= 0 {
-		return fail(v1alpha1.ReasonDeadlineExceeded, fmt.Sprintf("the cluster did not take the change of %s; davit tried for %s", listWaiting(waiting), timeout(limit)))
+		return fail(v1alpha1.ReasonDeadlineExceeded, fmt.Sprintf("the cluster did not take the change of %s; davit tried for %s", listWaiting(waiting), v1alpha1.TimeoutOrDefault(limit)))
 	}
 	r.show(op, waiting)
 	age, waited := time.Since(op.StartedAt.Time), r.waited(op)
-	if r.progress.Brief = age < min(briefly, timeout(limit)) && len(op.Hooks) == 0; r.progress.Brief {
+	if r.progress.Brief = age < min(briefly, v1alpha1.TimeoutOrDefault(limit)) && len(op.Hooks) == 0; r.progress.Brief {
 		waited = age
 	}
 	r.progress.After = min(max((waited-time.Second)/4, minPoll), maxPoll, left)

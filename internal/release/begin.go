@@ -92,7 +92,7 @@ func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
 	if err != nil {
 		return err
 	}
-	if err := r.put(ctx, r.staged); err != nil {
+	if err := r.Inputs.Store.PutAll(ctx, r.inst.Namespace, r.staged); err != nil {
 		return err
 	}
 	r.plan, r.progress.Settled = p, false
@@ -106,7 +106,8 @@ func (r *run) beginDeploy(ctx context.Context, t target, automatic bool) error {
 	if err := r.Commit(ctx); err != nil {
 		return err
 	}
-	return r.put(ctx, r.staged)
+	// This undoes what the collector may have begun before the status referred to the content.
+	return r.Inputs.Store.PutAll(ctx, r.inst.Namespace, r.staged)
 }
 
 func (r *run) checkedPlan(ctx context.Context, t target, automatic bool) (*plan, error) {
@@ -143,6 +144,7 @@ func (r *run) refuse(t target, cause v1alpha1.Cause) {
 	}
 	if r.goal != nil && r.goal.err == nil && r.goal.place != r.inst.Place() {
 		failure.Action = v1alpha1.ActionMove
+		setUpgradeAside(r.status)
 	}
 	if before := r.status.Failure; before != nil {
 		// A rollback that is owed stays owed.

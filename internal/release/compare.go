@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -92,7 +93,7 @@ func (h *rehearsal) compare(ctx context.Context, obj manifest.Object) (diff.Chan
 	if err := h.checkOwner(obj, h.plan); err != nil {
 		change.Refusal = err.Error()
 	} else if result.refusal != nil {
-		change.Refusal = h.masker.Text(result.refusal.Message)
+		change.Refusal = h.masker.Text(strings.TrimPrefix(result.refusal.Message, refusalLead(obj)))
 	}
 	if change.Refusal != "" && change.Verb == diff.Unchanged {
 		change.Verb = diff.Update

@@ -19,7 +19,7 @@ func withConfigs(inputs v1alpha1.Snapshot, digest v1alpha1.ContentDigest) v1alph
 
 // configures reports whether only Configs lie between a target and all that the cluster may have.
 func (t target) configures(status *v1alpha1.InstanceStatus) bool {
-	deployed := deployedRevision(status)
+	deployed := status.Deployed()
 	if t.RollbackTo != 0 || deployed.Result != v1alpha1.ResultSucceeded || deployed.Inputs.Chart == "" {
 		return false
 	}
@@ -34,9 +34,9 @@ func (t target) configures(status *v1alpha1.InstanceStatus) bool {
 // aim moves the upgrade's failure aside for that time, and back afterwards.
 func (g *goal) aim(inst *v1alpha1.Instance) target {
 	status := &inst.Status
-	deployed := deployedRevision(status)
+	deployed := status.Deployed()
 	over := target{Inputs: withConfigs(deployed.Inputs, g.configs)}
-	if g.err != nil {
+	if g.err != nil || g.place != inst.Place() && status.Operation == nil {
 		return g.target
 	}
 	if g.RollbackTo != 0 {
@@ -82,7 +82,7 @@ func generatedOf(known v1alpha1.Revision, rec *record.Record) []byte {
 
 // renderConfigured renders inputs as the deployed revision was rendered, so that only their Configs make a difference.
 func (r *run) renderConfigured(ctx context.Context, inputs v1alpha1.Snapshot) (*render.Result, error) {
-	deployed := deployedRevision(r.status)
+	deployed := r.status.Deployed()
 	rec, err := r.trustedRecord(ctx, deployed.Number)
 	if err != nil {
 		return nil, err

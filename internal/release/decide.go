@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/release/hook"
@@ -17,17 +15,9 @@ import (
 )
 
 const (
-	defaultTimeout      = 5 * time.Minute
 	defaultHistoryLimit = 10
 	keptOutcomes        = 10
 )
-
-func timeout(set *metav1.Duration) time.Duration {
-	if set == nil {
-		return defaultTimeout
-	}
-	return set.Duration
-}
 
 // A target is what a spec wants deployed: a pinned revision, or else its inputs.
 type target struct {
@@ -48,12 +38,6 @@ func findRevision(status *v1alpha1.InstanceStatus, number int) (v1alpha1.Revisio
 		return v1alpha1.Revision{}, false
 	}
 	return status.History[i], true
-}
-
-// deployedRevision is zero if there is none.
-func deployedRevision(status *v1alpha1.InstanceStatus) v1alpha1.Revision {
-	revision, _ := findRevision(status, status.Revision)
-	return revision
 }
 
 // holdsPin reports whether a revision is what a pin asks for, be it with later Configs.

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,9 +39,10 @@ func (r *run) monitorDrift(ctx context.Context, v *vigil, entries []v1alpha1.Inv
 			suspects[entry.ObjectRef] = true
 		}
 	}
+	var unexamined error
 	if len(suspects) > 0 {
-		if err := r.examine(ctx, v, suspects, news); err != nil {
-			return err
+		if unexamined = r.examine(ctx, v, suspects, news); unexamined != nil && !errors.Is(unexamined, errNotCompared) {
+			return unexamined
 		}
 	}
 	r.status.Drift = nil
@@ -58,8 +60,11 @@ func (r *run) monitorDrift(ctx context.Context, v *vigil, entries []v1alpha1.Inv
 			r.status.Drift = append(r.status.Drift, shown)
 		}
 	}
-	return nil
+	return unexamined
 }
+
+// errNotCompared is about one object. The others have been examined.
+var errNotCompared = errors.New("cannot be checked for drift")
 
 func (r *run) examine(ctx context.Context, v *vigil, suspects map[v1alpha1.ObjectRef]bool, news apply.Live) error {
 	// Helm stores its revision before it changes an object, but the watch on records may be behind the one on objects.
@@ -97,17 +102,23 @@ func (r *run) examine(ctx context.Context, v *vigil, suspects map[v1alpha1.Objec
 	if err := applier.FindAutoscalers(ctx, all, live); err != nil {
 		return err
 	}
-	err = kube.Each(objects, func(_ int, obj manifest.Object) error {
-		found, err := drift.Find(ctx, applier, obj, live[obj.ObjectRef])
-		if err == nil {
+	// One object must not hold up the rest: its webhook may be down because one of them is missing.
+	unanswered := make([]error, len(objects))
+	err = kube.Each(objects, func(i int, obj manifest.Object) error {
+		switch found, err := drift.Find(ctx, applier, obj, live[obj.ObjectRef]); {
+		case kube.IsAnswer(err):
+			unanswered[i] = fmt.Errorf("%s %w: %s", obj.ObjectRef, errNotCompared, apply.Explain(obj.ObjectRef, err))
+		case err != nil:
+			return err
+		default:
 			r.noteDrift(v.of(obj.ObjectRef), found, drift.Compared(live[obj.ObjectRef]))
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return r.correct(ctx, v, applier, objects, live)
+	return cmp.Or(r.correct(ctx, v, applier, objects, live), cmp.Or(unanswered...))
 }
 
 func (r *run) noteDrift(w *watched, found *v1alpha1.DriftedObject, mark drift.Mark) {

@@ -40,7 +40,7 @@ func (r *run) resolve(ctx context.Context) *goal {
 	}
 	resolved, err := r.resolvePaced(ctx)
 	if err == nil && r.journal != nil {
-		err = r.put(ctx, resolved.Pulled)
+		err = r.Inputs.Store.PutAll(ctx, r.inst.Namespace, resolved.Pulled)
 	}
 	if err != nil {
 		r.goal.err = sourceFailure(err)
@@ -54,7 +54,7 @@ func (r *run) resolve(ctx context.Context) *goal {
 
 // resolvePinned reads what counts beside a pin. A rollback is for emergencies, so nothing that is wrong there stops it.
 func (r *run) resolvePinned(ctx context.Context) {
-	r.goal.configs = deployedRevision(r.status).Basis.Configs
+	r.goal.configs = r.status.Deployed().Basis.Configs
 	if resolved, err := r.Inputs.ResolveConfigs(ctx, r.inst); err == nil {
 		r.goal.configs, r.staged = resolved.Snapshot.Configs, append(r.staged, resolved.Inline...)
 	}
@@ -129,15 +129,4 @@ func (r *run) load(ctx context.Context, snapshot v1alpha1.Snapshot) (inputs.Load
 		}
 	}
 	return loaded, sourceFailure(err)
-}
-
-// put uploads what this run has made or pulled. It is called before and after
-// the status refers to it: the second call undoes what the collector may have begun.
-func (r *run) put(ctx context.Context, blobs []content.Blob) error {
-	for _, blob := range blobs {
-		if err := r.Inputs.Store.Put(ctx, r.inst.Namespace, blob); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,17 +37,44 @@ func (r *run) takeOver(ctx context.Context, op *v1alpha1.Operation) (bool, error
 	if err != nil {
 		return false, err
 	}
-	live, err := r.readLive(ctx, objects)
+	passing, take, err := r.passing(ctx, objects)
 	if err != nil {
 		return false, err
 	}
-	objects = slices.DeleteFunc(slices.Clone(objects), func(obj manifest.Object) bool { return live[obj.ObjectRef] == nil || !r.passes(live[obj.ObjectRef]) })
-	if err := r.Confirm(ctx); err != nil {
-		return false, err
+	return r.write(op, passing, take)
+}
+
+// reclaim takes over what a former release would otherwise delete. After a move back, no operation has done so.
+func (r *run) reclaim(ctx context.Context) error {
+	if !slices.ContainsFunc(r.neighbours(), func(former v1alpha1.FormerRelease) bool { return former.Operation == nil }) {
+		return nil
 	}
+	objects, err := r.deployedObjects(ctx)
+	if err != nil {
+		return err
+	}
+	passing, take, err := r.passing(ctx, objects)
+	if err != nil {
+		return err
+	}
+	return kube.Each(passing, func(_ int, obj manifest.Object) error {
+		if err := take(obj); err != nil {
+			return fmt.Errorf("taking %s back from the former release: %s", obj.ObjectRef, apply.Explain(obj.ObjectRef, err))
+		}
+		return nil
+	})
+}
+
+// passing picks the objects that are still a former release's, and gives the write that makes one the present release's.
+func (r *run) passing(ctx context.Context, objects []manifest.Object) ([]manifest.Object, func(manifest.Object) error, error) {
+	live, err := r.readLive(ctx, objects)
+	if err != nil {
+		return nil, nil, err
+	}
+	objects = slices.DeleteFunc(slices.Clone(objects), func(obj manifest.Object) bool { return live[obj.ObjectRef] == nil || !r.passes(live[obj.ObjectRef]) })
 	applier := r.applier()
 	applier.TakeOwnership = true
-	return r.write(op, objects, func(obj manifest.Object) error { return applier.Apply(ctx, obj, live[obj.ObjectRef]) })
+	return objects, func(obj manifest.Object) error { return applier.Apply(ctx, obj, live[obj.ObjectRef]) }, r.Confirm(ctx)
 }
 
 // handBack restores what a failed install has shared with, or taken from, a former release.

@@ -121,21 +121,31 @@ func (r *run) relocate(to v1alpha1.Place) {
 		next = status.Former[i]
 		status.Former = slices.Delete(status.Former, i, i+1)
 	}
+	setUpgradeAside(status)
 	status.Operation, status.Failure = nil, nil
 	status.Former = append(status.Former, formerOf(r.inst))
 	restore(status, next)
-	status.SetAside, status.Divergence, status.Unhealthy, status.Drift = nil, nil, nil, nil
+	status.Divergence, status.Unhealthy, status.Drift = nil, nil, nil
+}
+
+// setUpgradeAside remembers a failed upgrade, so that a move which is given up does not run its hooks again.
+func setUpgradeAside(status *v1alpha1.InstanceStatus) {
+	if failure := status.Failure; failure != nil && failure.Action == v1alpha1.ActionUpgrade && !failure.Refused {
+		status.SetAside = failure.DeepCopy()
+		status.SetAside.RecoverTo = 0
+	}
 }
 
 func formerOf(inst *v1alpha1.Instance) v1alpha1.FormerRelease {
 	s := &inst.Status
 	return v1alpha1.FormerRelease{
 		Place: inst.Place(), Revision: s.Revision, Chart: s.Chart, FirstDeployed: s.FirstDeployed, Operation: s.Operation, Failure: s.Failure,
-		History: s.History, Inventory: s.Inventory, DeleteHooks: s.DeleteHooks,
+		SetAside: s.SetAside, History: s.History, Inventory: s.Inventory, DeleteHooks: s.DeleteHooks,
 	}
 }
 
 func restore(s *v1alpha1.InstanceStatus, former v1alpha1.FormerRelease) {
 	s.Place, s.Revision, s.Chart, s.FirstDeployed = &former.Place, former.Revision, former.Chart, former.FirstDeployed
-	s.Operation, s.Failure, s.History, s.Inventory, s.DeleteHooks = former.Operation, former.Failure, former.History, former.Inventory, former.DeleteHooks
+	s.Operation, s.Failure, s.SetAside = former.Operation, former.Failure, former.SetAside
+	s.History, s.Inventory, s.DeleteHooks = former.History, former.Inventory, former.DeleteHooks
 }

@@ -116,7 +116,7 @@ func (r *run) renderPlan(ctx context.Context, p *plan) (*releasev1.Release, erro
 	)
 	upgrade := hasSucceeded(p.history)
 	if upgrade && targetOf(p.op).configures(r.status) {
-		p.op.Action, p.op.Basis = v1alpha1.ActionConfigure, deployedRevision(r.status).Basis
+		p.op.Action, p.op.Basis = v1alpha1.ActionConfigure, r.status.Deployed().Basis
 		result, err = r.renderConfigured(ctx, p.op.Inputs)
 	} else {
 		if upgrade {

@@ -147,7 +147,7 @@ func (r *run) timeLeft(op *v1alpha1.Operation, limit *metav1.Duration) time.Dura
 	if op.WaitingSince == nil {
 		op.WaitingSince = new(r.now())
 	}
-	return time.Until(op.WaitingSince.Add(timeout(limit) + time.Second))
+	return time.Until(op.WaitingSince.Add(v1alpha1.TimeoutOrDefault(limit) + time.Second))
 }
 
 // show lists in the status what the operation waits for.

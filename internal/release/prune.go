@@ -124,7 +124,7 @@ func (r *run) remove(ctx context.Context, tier []v1alpha1.InventoryEntry) (going
 	return going, stuck, nil
 }
 
-// unasked reports whether an operation is a rollback after a failure: the Instance's own, or its Rollout's.
+// unasked reports whether an operation is a way back after a failure: the Instance's own, or its Rollout's.
 func (r *run) unasked(op *v1alpha1.Operation) bool {
-	return op.Automatic || op.RollbackTo != 0 && r.inst.Annotations[v1alpha1.UnaskedAnnotation] == strconv.Itoa(op.RollbackTo)
+	return op.Automatic || r.inst.Annotations[v1alpha1.UnaskedAnnotation] == strconv.FormatInt(op.Generation, 10)
 }

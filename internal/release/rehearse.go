@@ -134,11 +134,13 @@ func (h *rehearsal) deployedObject(ref v1alpha1.ObjectRef) (manifest.Object, boo
 	return manifest.Object{}, false
 }
 
+func refusalLead(obj manifest.Object) string { return "the cluster refuses " + obj.Describe() + ": " }
+
 // refused words the server's refusal of an object.
 func refused(obj manifest.Object, err error) *Failure {
 	why := apply.Explain(obj.ObjectRef, err)
 	if !kube.IsImmutable(err) {
-		return fail(v1alpha1.ReasonObjectRefused, fmt.Sprintf("the cluster refuses %s: %s", obj.Describe(), why))
+		return fail(v1alpha1.ReasonObjectRefused, refusalLead(obj)+why)
 	}
 	message := fmt.Sprintf("%s cannot be changed in place: %s", obj.Describe(), why)
 	if apply.Replaceable(obj, obj.Content) {

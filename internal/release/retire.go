@@ -30,15 +30,18 @@ func (r *run) reportMove(message string) {
 	r.report(v1alpha1.Outcome{Generation: r.inst.Generation, Action: v1alpha1.ActionMove, Result: v1alpha1.ResultSucceeded, Revision: r.status.Revision, Message: message})
 }
 
-// retireIfReady ends a move, unless the release that is to take over has fallen ill.
+// retireIfReady ends a move, unless the release that is to take over has fallen ill, or the spec may no longer want it.
 func (r *run) retireIfReady(ctx context.Context, retry bool) error {
 	if len(r.status.Former) == 0 || r.inst.Spec.Suspend || r.status.Divergence != nil {
 		return nil
 	}
 	// An uninstall that has begun has nothing left to protect. Nor has a release that never worked.
 	protected := slices.ContainsFunc(r.status.Former, func(former v1alpha1.FormerRelease) bool { return former.Operation == nil && former.Revision != 0 })
-	if protected && len(r.status.Unhealthy) > 0 {
+	if g := r.resolve(ctx); protected && (len(r.status.Unhealthy) > 0 || g.err != nil || g.place != r.inst.Place()) {
 		return nil
+	}
+	if err := r.reclaim(ctx); err != nil {
+		return err
 	}
 	if err := r.retireFormers(ctx, retry); err != nil || len(r.status.Former) > 0 {
 		return err

@@ -238,7 +238,7 @@ func (r *run) awaitDeletion(op *v1alpha1.Operation, waiting []v1alpha1.WaitingOb
 	if left > 0 {
 		return nil
 	}
-	failure := fail(v1alpha1.ReasonDeletionBlocked, fmt.Sprintf("not deleted within %s: %s", timeout(limit), listWaiting(waiting)))
+	failure := fail(v1alpha1.ReasonDeletionBlocked, fmt.Sprintf("not deleted within %s: %s", v1alpha1.TimeoutOrDefault(limit), listWaiting(waiting)))
 	for _, w := range op.Waiting[1:] {
 		failure.Objects = append(failure.Objects, v1alpha1.Diagnosis{ObjectRef: w.ObjectRef, Message: w.Message})
 	}

@@ -49,7 +49,7 @@ func (r *run) awaitReady(ctx context.Context, op *v1alpha1.Operation) error {
 		return r.diagnose(ctx, failed, "an object has failed: ")
 	}
 	if left <= 0 {
-		return r.diagnose(ctx, laggards, fmt.Sprintf("not ready within %s: ", timeout(limit)))
+		return r.diagnose(ctx, laggards, fmt.Sprintf("not ready within %s: ", v1alpha1.TimeoutOrDefault(limit)))
 	}
 	r.progress.After = min(left, recheck)
 	if waiting := waitingObjects(laggards); !slices.Equal(waiting[:min(len(waiting), maxWaiting)], op.Waiting) {

@@ -251,6 +251,20 @@ func TestConfigIsInTheFirstInstallAndGoesWithItsInstance(t *testing.T) {
 	s.hasValue("settings", "--")
 }
 
+func TestConfigThatIsReplacedStaysInForce(t *testing.T) {
+	s := parallelScene(t)
+	s.offerConfig("x", "{a: x}")
+	s.deploy(tunable...)
+	config := s.configSays("x", v1alpha1.ReasonSucceeded)
+
+	// As `kubectl replace` does.
+	s.Patch("x", config, func() { config.Finalizers = nil })
+	s.untilConfig("x", func(c *v1alpha1.Config) bool { return len(c.Finalizers) > 0 })
+	s.configure("y", "{b: z}")
+	s.hasValue("settings", "xz")
+	s.hasHistory("1 superseded", "2 deployed")
+}
+
 func TestConfigBesideAFailedUpgradeAndAPin(t *testing.T) {
 	s := parallelScene(t)
 	s.deploy(tunable...)

@@ -106,6 +106,27 @@ func TestDriftCorrectionBacksOffAndRunsNoJobAgain(t *testing.T) {
 	s.hasStarted("load")
 }
 
+func TestDriftIsCorrectedBesideAnObjectThatCannotBeChecked(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Drift = v1alpha1.DriftCorrect
+	s.edit("Namespace/"+s.Namespace, "metadata: {labels: {webhook: up}}")
+	s.deploy(s.webhook(""), configMap("guarded", "1"), service("guard", "ports: [{port: 443}]"))
+
+	s.kill()
+	s.edit("ConfigMap/guarded", "data: {value: '2'}")
+	s.remove("Service/guard")
+	s.edit("Namespace/"+s.Namespace, "metadata: {labels: {webhook: down}}")
+	s.awaitWebhook()
+	s.start()
+	s.Eventually("the Service to be back", func() bool { return s.find("Service/guard") != nil })
+	s.until("say what it cannot check", func(inst *instance) bool {
+		return strings.Contains(meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionReconciling).Message, "guarded cannot be checked for drift")
+	})
+
+	s.edit("Namespace/"+s.Namespace, "metadata: {labels: {webhook: up}}")
+	s.awaitValue("guarded", "1")
+}
+
 func TestDriftIsNotCorrectedOverHelmsRevision(t *testing.T) {
 	s := parallelScene(t)
 	s.settings.Drift = v1alpha1.DriftCorrect

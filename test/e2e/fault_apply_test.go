@@ -62,6 +62,11 @@ func (s *scene) webhook(caBundle string) string {
 func (s *scene) deployWebhook() {
 	s.t.Helper()
 	s.deploy(s.webhook(""))
+	s.awaitWebhook()
+}
+
+func (s *scene) awaitWebhook() {
+	s.t.Helper()
 	s.Eventually("the webhook to be in force", func() bool {
 		return s.tryPut(configMap("probe", ""), metav1.ApplyOptions{FieldManager: "someone", DryRun: []string{metav1.DryRunAll}}) != nil
 	})

@@ -182,6 +182,20 @@ func TestRolloutPutsBackAClusterThatSickensInTheSoak(t *testing.T) {
 	f.show("2", "2")
 }
 
+func TestRolloutPutsBackAConfigAndKeepsItsClaim(t *testing.T) {
+	f := newFleet(t, nil)
+	f.create("{show: 1, web: one}", nil)
+	f.completes(1, 1, 1)
+	f.alter(func(to *rolloutSpec) {
+		to.Soak, to.Configs = anHour, []v1alpha1.RolloutConfig{{Name: "more", ConfigContent: v1alpha1.ConfigContent{Values: f.Values("{show: 2, web: two, claim: true}")}}}
+	})
+	f.says("Soaking: version 2")
+	f.sicken(1)
+	f.says("halted", "it is back on version 1")
+	f.show("1")
+	f.on(1).hasField("PersistentVolumeClaim/data", ".metadata.deletionTimestamp", "")
+}
+
 func TestRolloutPutsBackAfterAMigrationOnlyByPolicy(t *testing.T) {
 	f := newFleet(t, nil, nil)
 	f.create("show: 1", func(to *rolloutSpec) { to.Waves = wavesOf("1") })

@@ -1,6 +1,8 @@
 package v1alpha1
 
 import (
+	"time"
+
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -82,4 +84,25 @@ type InstanceList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []Instance `json:"items"`
+}
+
+// Deployed is the revision in force, or zero if there is none.
+func (s *InstanceStatus) Deployed() Revision {
+	for _, revision := range s.History {
+		if revision.Number == s.Revision {
+			return revision
+		}
+	}
+	return Revision{}
+}
+
+// DefaultTimeout holds for each of the Timeouts that is not set.
+const DefaultTimeout = 5 * time.Minute
+
+// TimeoutOrDefault gives the length of one of the Timeouts.
+func TimeoutOrDefault(set *metav1.Duration) time.Duration {
+	if set == nil {
+		return DefaultTimeout
+	}
+	return set.Duration
 }

@@ -39,7 +39,7 @@ type InstanceStatus struct {
 	// Failure says why the spec is not in force.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
-	// SetAside is the failure of an upgrade, while a change of Configs is made without that upgrade.
+	// SetAside is the failure of an upgrade, while a change of Configs is made without that upgrade, or a move is refused.
 	// +optional
 	SetAside *Failure `json:"setAside,omitempty"`
 	// Divergence says how another tool has changed the release since davit's last operation.

@@ -78,6 +78,9 @@ type FormerRelease struct {
 	// Failure says why its uninstall does not get on.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
+	// SetAside is the failure of its last upgrade, which holds again after a move back.
+	// +optional
+	SetAside *Failure `json:"setAside,omitempty"`
 	// History lists its revisions.
 	// +optional
 	History []Revision `json:"history,omitempty"`

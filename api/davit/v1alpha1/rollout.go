@@ -13,9 +13,9 @@ const (
 	RolloutFinalizer = "davit.io/rollout"
 	// RolloutLabel is on the Instances and Configs that a Rollout has made, and holds its name.
 	RolloutLabel = "davit.io/rollout"
-	// UnaskedAnnotation on an Instance holds the number of a revision. A rollback to it is one that nobody
-	// asked for, and so deletes no claim, Namespace, CRD or adopted object.
-	UnaskedAnnotation = "davit.io/unasked-rollback"
+	// UnaskedAnnotation on an Instance holds one of its generations, which puts it back after a failure.
+	// Nobody has asked for that, so it deletes no claim, Namespace, CRD or adopted object.
+	UnaskedAnnotation = "davit.io/unasked-generation"
 )
 
 // A Rollout puts one Instance, with its Configs, on each Cluster that a selector matches, and changes them in waves.

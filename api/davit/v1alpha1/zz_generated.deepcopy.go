@@ -778,6 +778,11 @@ func (in *FormerRelease) DeepCopyInto(out *FormerRelease) {
 		*out = new(Failure)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.SetAside != nil {
+		in, out := &in.SetAside, &out.SetAside
+		*out = new(Failure)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.History != nil {
 		in, out := &in.History, &out.History
 		*out = make([]Revision, len(*in))

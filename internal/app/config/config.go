@@ -197,20 +197,10 @@ func (r *reconciler) store(ctx context.Context, e entry) error {
 	if equality.Semantic.DeepEqual(e.stored, &e.Status) {
 		return nil
 	}
-	// Content is put before and after the status refers to it, as the collector requires.
-	put := func() error {
-		for _, blob := range e.made {
-			if err := r.inputs.Store.Put(ctx, e.Namespace, blob); err != nil {
-				return err
-			}
+	return r.inputs.Store.Refer(ctx, e.Namespace, e.made, func() error {
+		if err := r.client.Status().Update(ctx, e.Config); err != nil {
+			return fmt.Errorf("storing the status of Config %s: %w", e.Name, err)
 		}
 		return nil
-	}
-	if err := put(); err != nil {
-		return err
-	}
-	if err := r.client.Status().Update(ctx, e.Config); err != nil {
-		return fmt.Errorf("storing the status of Config %s: %w", e.Name, err)
-	}
-	return put()
+	})
 }

@@ -37,14 +37,6 @@ func presentCopies(status *v1alpha1.InstanceStatus) []v1alpha1.ContentDigest {
 	return slices.Compact(copies)
 }
 
-func (s standing) deployed() v1alpha1.Revision {
-	status := &s.inst.Status
-	if i := slices.IndexFunc(status.History, func(r v1alpha1.Revision) bool { return r.Number == status.Revision }); i >= 0 {
-		return status.History[i]
-	}
-	return v1alpha1.Revision{}
-}
-
 // failure is the Instance's, once it has given up on the versions that are wanted now and has been rolled back as far as it will be.
 func (s standing) failure() *v1alpha1.Failure {
 	if s.inst == nil || s.inst.Status.Operation != nil {
@@ -161,7 +153,7 @@ func (s standing) obstacle() (reason, message string) {
 		return "", ""
 	case s.failure() != nil && !s.installed():
 		return s.failure().Reason, "could not be installed: " + s.failure().Message
-	case spec.RollbackTo != 0 && s.deployed().Basis.Pin == spec.RollbackTo && s.deployed().Basis.Configs == s.wanted:
+	case spec.RollbackTo != 0 && status.Deployed().Basis.Pin == spec.RollbackTo && status.Deployed().Basis.Configs == s.wanted:
 		return v1alpha1.ReasonSuperseded, fmt.Sprintf("is rolled back to revision %d, which has another state of this Config, until its next upgrade or change of a Config", spec.RollbackTo)
 	case configs.HalfUpgraded(s.inst):
 		return status.Failure.Reason, "has an upgrade that failed and was not rolled back: the change waits for a rollback or another upgrade"

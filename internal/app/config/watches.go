@@ -58,7 +58,7 @@ func toWaitingInstances(cache client.Reader) handler.EventHandler {
 func Waker(mgr ctrl.Manager) source.Source {
 	return source.Kind[client.Object](mgr.GetCache(), &v1alpha1.Config{}, toInstance, predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		was, is := e.ObjectOld.(*v1alpha1.Config), e.ObjectNew.(*v1alpha1.Config)
-		return was.Generation != is.Generation || was.Status.Handled != is.Status.Handled || len(was.Finalizers) != len(is.Finalizers) ||
+		return was.Generation != is.Generation || was.Status.Handled != is.Status.Handled || len(was.Finalizers) > len(is.Finalizers) ||
 			!equality.Semantic.DeepEqual(was.Status.Pending, is.Status.Pending)
 	}})
 }

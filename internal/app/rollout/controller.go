@@ -73,10 +73,7 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 			return time.Time{}, err
 		}
 		if err := Check(&stored.Spec); err != nil {
-			status := stored.Status.DeepCopy()
-			status.ObservedGeneration = stored.Generation
-			condition.Stalled(&status.Conditions, stored.Generation, v1alpha1.ReasonRolloutInvalid, err.Error())
-			return time.Time{}, r.store(ctx, stored, status, nil)
+			return time.Time{}, r.standStill(ctx, stored, err)
 		}
 	}
 	w, err := r.look(ctx, stored.DeepCopy())
@@ -99,6 +96,22 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 		return time.Time{}, r.reportRefusal(ctx, stored, err)
 	}
 	return d.Wake, passing
+}
+
+// standStill reports an invalid spec. It begins nothing, but leaves no Instance suspended halfway through a change.
+func (r *reconciler) standStill(ctx context.Context, stored *v1alpha1.Rollout, invalid error) error {
+	status := stored.Status.DeepCopy()
+	status.ObservedGeneration = stored.Generation
+	condition.Stalled(&status.Conditions, stored.Generation, v1alpha1.ReasonRolloutInvalid, invalid.Error())
+	if err := r.store(ctx, stored, status, nil); err != nil {
+		return err
+	}
+	w, err := r.look(ctx, stored.DeepCopy())
+	if err != nil {
+		return err
+	}
+	err = w.LoadVersions(ctx, Shelf{Store: r.inputs.Store, Namespace: stored.Namespace})
+	return errors.Join(err, r.take(ctx, FollowUps(w)))
 }
 
 func (r *reconciler) look(ctx context.Context, rollout *v1alpha1.Rollout) (*World, error) {
@@ -235,7 +248,7 @@ func (r *reconciler) setFinalizer(ctx context.Context, rollout *v1alpha1.Rollout
 }
 
 func (r *reconciler) store(ctx context.Context, stored *v1alpha1.Rollout, status *v1alpha1.RolloutStatus, made []content.Blob) error {
-	return r.withContent(ctx, stored.Namespace, made, func() error {
+	return r.inputs.Store.Refer(ctx, stored.Namespace, made, func() error {
 		if equality.Semantic.DeepEqual(&stored.Status, status) {
 			return nil
 		}
@@ -245,25 +258,6 @@ func (r *reconciler) store(ctx context.Context, stored *v1alpha1.Rollout, status
 		stored.Status = *status
 		return r.hub.Status().Update(ctx, stored)
 	})
-}
-
-// withContent puts content before and after a write that refers to it, as the collector requires.
-func (r *reconciler) withContent(ctx context.Context, namespace string, blobs []content.Blob, write func() error) error {
-	put := func() error {
-		for _, blob := range blobs {
-			if err := r.inputs.Store.Put(ctx, namespace, blob); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if err := put(); err != nil {
-		return err
-	}
-	if err := write(); err != nil {
-		return err
-	}
-	return put()
 }
 
 // take takes every step, even if one fails.
@@ -278,7 +272,7 @@ func (r *reconciler) take(ctx context.Context, steps []Step) error {
 
 func (r *reconciler) takeOne(ctx context.Context, step Step) error {
 	if object := step.Object; object != nil {
-		err := r.withContent(ctx, object.GetNamespace(), step.Content, func() error {
+		err := r.inputs.Store.Refer(ctx, object.GetNamespace(), step.Content, func() error {
 			if object.GetResourceVersion() == "" {
 				return r.hub.Create(ctx, object)
 			}

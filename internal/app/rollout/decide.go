@@ -85,6 +85,14 @@ func Decide(w *World) Decision {
 	return d.Decision
 }
 
+// FollowUps are the steps that finish what has been begun. They hold even for a spec that fails [Check].
+func FollowUps(w *World) (steps []Step) {
+	for _, m := range w.membersAmong(func(*v1alpha1.Cluster) bool { return true }) {
+		steps = append(steps, m.followUp()...)
+	}
+	return steps
+}
+
 func (d *decider) travelling() bool { return d.status.Version != d.status.GoodVersion }
 
 func (d *decider) halted() bool {
@@ -138,7 +146,8 @@ func (d *decider) carriers() []*member {
 }
 
 // candidates are the clusters that have yet to take their turn. Those that have an unproven version come
-// first, as they have least to lose, and those that can be given the good one instead come last.
+// first, as they have least to lose. Those that can be given the good one instead come late, and those that
+// the version does not change come last, as they can show nothing about it.
 func (d *decider) candidates() []*member {
 	waiting := d.filter(func(m *member) bool { return !m.given() && !d.written[m] && m.failure() == nil })
 	rank := func(m *member) int {
@@ -147,6 +156,8 @@ func (d *decider) candidates() []*member {
 			return 0
 		case d.status.GoodVersion != 0 && (m.inst == nil || m.inst.Status.Revision == 0):
 			return 2
+		case m.unaffected():
+			return 3
 		}
 		return 1
 	}
@@ -190,9 +201,11 @@ func (d *decider) fill(quota int) {
 		chosen []*member
 		fits   []*Fit
 	)
-	room := quota - len(d.carriers())
-	for _, m := range d.candidates() {
-		if len(chosen) >= room || d.halted() {
+	carriers, candidates := len(d.carriers()), d.candidates()
+	for _, m := range candidates {
+		// The first to carry a version must be one that it changes, if there is any.
+		noCanary := carriers+len(chosen) == 0 && m.unaffected() && !candidates[0].unaffected()
+		if carriers+len(chosen) >= quota || noCanary || d.halted() {
 			break
 		}
 		if !m.available() || !m.thaw.IsZero() {

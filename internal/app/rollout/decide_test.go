@@ -74,7 +74,7 @@ func TestDecide(t *testing.T) {
 			s.sicken(1)
 			s.ready(2, 3)
 			s.writes(1)
-			if inst := s.instance(1); inst.Spec.RollbackTo != 1 || inst.Annotations[v1alpha1.UnaskedAnnotation] != "1" {
+			if inst := s.instance(1); inst.Spec.RollbackTo != 1 || inst.Annotations[v1alpha1.UnaskedAnnotation] != "3" {
 				s.t.Errorf("it rolls back to %d, with %v", inst.Spec.RollbackTo, inst.Annotations)
 			}
 			s.has(2, 2)
@@ -95,7 +95,7 @@ func TestDecide(t *testing.T) {
 			s.instance(1).Spec.Wait = v1alpha1.WaitNone
 			s.sicken(1)
 			s.writes()
-			s.Now = s.Now.Add(defaultReadyTimeout)
+			s.Now = s.Now.Add(v1alpha1.DefaultTimeout)
 			s.writes(1)
 		},
 		"taking the failed cluster away ends no halt": func(s *story) {
@@ -145,6 +145,44 @@ func TestDecide(t *testing.T) {
 			s.ready(s.decide()...)
 			s.writes()
 			s.says("wave 2 of 3: waiting for 3 and 1 more")
+		},
+		"the canary is a cluster that the version changes": func(s *story) {
+			s.Clusters[2].Labels["size"] = "large"
+			s.offer(1, override{RolloutOverride: v1alpha1.RolloutOverride{Selector: metav1.LabelSelector{MatchLabels: s.Clusters[2].Labels}, Values: rawJSON(`{"n": 9}`)}})
+			s.reach(3, false)
+			s.writes()
+			s.says("waiting for 3")
+			s.reach(3, true)
+			s.writes(3)
+			s.ready(3)
+			s.writes(1, 2)
+		},
+		"a Cluster that is being deleted keeps its release, whatever the policy": func(s *story) {
+			s.Rollout.Spec.LeavePolicy, s.Clusters[3].DeletionTimestamp = v1alpha1.DeletionDelete, new(metav1.Now())
+			s.decide()
+			if got := s.instance(4).Spec.DeletionPolicy; got != v1alpha1.DeletionOrphan {
+				s.t.Errorf("its Instance goes by the policy %q", got)
+			}
+		},
+		"a deleted Instance is made again once its Configs are gone": func(s *story) {
+			s.writes(1)
+			old := v1alpha1.Config{Spec: v1alpha1.ConfigSpec{Instance: s.instance(4).Name}, Status: v1alpha1.ConfigStatus{InstanceUID: "old"}}
+			mark{}.putOn(&old.ObjectMeta, s.Rollout)
+			s.Configs = append(s.Configs, old)
+			s.Instances = slices.DeleteFunc(s.Instances, func(inst v1alpha1.Instance) bool { return inst.Name == old.Spec.Instance })
+			s.writes()
+			s.Configs = nil
+			s.writes(4)
+		},
+		"an invalid spec leaves no Instance suspended": func(s *story) {
+			s.writes(1)
+			staged := markOf(s.instance(1))
+			staged.Staging, s.instance(1).Spec.Suspend = true, true
+			staged.putOn(&s.instance(1).ObjectMeta, s.Rollout)
+			s.Rollout.Spec.Selector.MatchLabels = map[string]string{"not a key": ""}
+			if steps := FollowUps(s.World); len(steps) != 1 || steps[0].Object.(*v1alpha1.Instance).Spec.Suspend {
+				s.t.Errorf("the steps are %v", steps)
+			}
 		},
 		"a Cluster that is not checked yet is not passed over": func(s *story) {
 			s.Clusters[0].Status.Conditions = nil

@@ -56,8 +56,8 @@ func (s *story) reach(cluster int, reachable bool) {
 	condition.Set(&s.Clusters[cluster-1].Status.Conditions, 0, v1alpha1.ConditionReady, reachable, "Checked", "")
 }
 
-func (s *story) offer(n int) {
-	v := &Version{Template: v1alpha1.InstanceSpec{Values: rawJSON(fmt.Sprintf(`{"n": %d}`, n))}}
+func (s *story) offer(n int, overrides ...override) {
+	v := &Version{Overrides: overrides, Template: v1alpha1.InstanceSpec{Values: rawJSON(fmt.Sprintf(`{"n": %d}`, n))}}
 	v.digest = content.NewBlob(jsonOf(v)).Digest
 	s.Admit(v)
 }

@@ -48,8 +48,8 @@ func (d *decider) release(inst *v1alpha1.Instance) {
 	}
 	i := slices.IndexFunc(d.Clusters, func(c v1alpha1.Cluster) bool { return c.Name == inst.Spec.Cluster })
 	switch {
-	case i < 0:
-		// Without its Cluster, a release cannot be reached.
+	case i < 0, !deleted && d.Clusters[i].DeletionTimestamp != nil:
+		// Removing a Cluster touches nothing on it.
 		policy = v1alpha1.DeletionOrphan
 	case inst.DeletionTimestamp != nil && (policy != v1alpha1.DeletionOrphan || inst.Spec.DeletionPolicy != v1alpha1.DeletionDelete):
 		// Only an explicit Orphan gives up an uninstall that has begun.

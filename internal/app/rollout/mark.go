@@ -11,7 +11,8 @@ import (
 )
 
 // markAnnotation takes the place of an owner reference, by which Kubernetes would delete the Instances, and so uninstall them.
-const markAnnotation = "davit.io/rollout"
+// The admission policy guards it by the label's name.
+const markAnnotation = v1alpha1.RolloutLabel
 
 // A mark says whose an Instance or a Config is and, for an Instance, what it was given.
 type mark struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -30,9 +31,6 @@ const (
 	StateLeaving State = "Leaving"
 )
 
-// defaultReadyTimeout is the default of an Instance's timeouts.ready.
-const defaultReadyTimeout = 5 * time.Minute
-
 // errNotLoaded is for a version that is not in the World.
 var errNotLoaded = errors.New("the version is not loaded")
 
@@ -50,6 +48,8 @@ type member struct {
 	configs, foreign []*v1alpha1.Config
 	// has is the Instance's version as the cluster's present labels make it, if that can be told.
 	has *Fit
+	// unaffected tells whether the wanted version would leave its Instance and Configs as they are.
+	unaffected func() bool
 
 	state State
 	// cause explains the state.
@@ -73,6 +73,10 @@ func newMember(w *World, cluster *v1alpha1.Cluster, inst *v1alpha1.Instance, con
 		m.inst, m.mark = inst, markOf(inst)
 		m.has, misfit = m.fit(m.mark.Version)
 	}
+	m.unaffected = sync.OnceValue(func() bool {
+		wanted, err := m.fit(w.Rollout.Status.Version)
+		return err == nil && m.has != nil && m.has.sameEffect(wanted)
+	})
 	m.state, m.cause = m.assess()
 	if misfit != nil && !errors.Is(misfit, errNotLoaded) && (m.state == StateReady || m.mark.Staging) {
 		m.state, m.cause = StateFailed, causeOf(misfit)
@@ -120,6 +124,9 @@ func (m *member) assess() (State, v1alpha1.Cause) {
 		return StateUnreachable, v1alpha1.Cause{Reason: v1alpha1.ReasonClusterConnecting, Message: "not checked yet"}
 	case reach.Status != metav1.ConditionTrue:
 		return StateUnreachable, v1alpha1.Cause{Reason: reach.Reason, Message: reach.Message}
+	case m.inst == nil && slices.ContainsFunc(m.configs, func(c *v1alpha1.Config) bool { return c.Status.InstanceUID != "" }):
+		// They would pass for the next Instance's, and yet have no effect on it.
+		return StateLeaving, v1alpha1.Cause{Message: "the Configs of its earlier Instance are being deleted"}
 	case m.inst == nil:
 		return StateWaiting, v1alpha1.Cause{}
 	case m.inst.DeletionTimestamp != nil:
@@ -174,7 +181,7 @@ func startsUntil(inst *v1alpha1.Instance) time.Time {
 	if ready.Reason != v1alpha1.ReasonUnhealthy || ready.LastTransitionTime.After(deployed.Add(time.Second)) {
 		return time.Time{}
 	}
-	return deployed.Add(cmp.Or(inst.Spec.Timeouts.Ready, &metav1.Duration{Duration: defaultReadyTimeout}).Duration)
+	return deployed.Add(v1alpha1.TimeoutOrDefault(inst.Spec.Timeouts.Ready))
 }
 
 // assessConfigs reports a failure only once all are at rest.

@@ -59,11 +59,21 @@ func (m *member) give(fit *Fit, unasked bool) Step {
 	next.Staging = len(m.configSteps(fit)) > 0
 	inst.Spec.Suspend = next.Staging
 	next.putOn(&inst.ObjectMeta, m.Rollout)
-	delete(inst.Annotations, v1alpha1.UnaskedAnnotation)
-	if unasked && inst.Spec.RollbackTo != 0 {
-		inst.Annotations[v1alpha1.UnaskedAnnotation] = strconv.Itoa(inst.Spec.RollbackTo)
-	}
+	m.noteUnasked(inst, unasked)
 	return Step{Object: inst, Content: blobs}
+}
+
+// noteUnasked says on the Instance's next state whether its generation is one that nobody has asked for.
+func (m *member) noteUnasked(next *v1alpha1.Instance, unasked bool) {
+	delete(next.Annotations, v1alpha1.UnaskedAnnotation)
+	if !unasked {
+		return
+	}
+	generation := m.inst.Generation
+	if !sameJSON(next.Spec, m.inst.Spec) {
+		generation++
+	}
+	next.Annotations[v1alpha1.UnaskedAnnotation] = strconv.FormatInt(generation, 10)
 }
 
 // isDeployed reports whether the deployed revision is that of the spec, however its workloads do.
@@ -77,7 +87,7 @@ func (m *member) followUp() []Step {
 	if m.inst == nil || m.inst.DeletionTimestamp != nil || m.has == nil {
 		return nil
 	}
-	next := m.mark
+	next, unasked := m.mark, m.inst.Annotations[v1alpha1.UnaskedAnnotation] != ""
 	switch {
 	case m.mark.Staging:
 		unread := slices.ContainsFunc(m.configs, func(c *v1alpha1.Config) bool { return c.Status.ObservedGeneration != c.Generation })
@@ -87,11 +97,12 @@ func (m *member) followUp() []Step {
 		inst := m.inst.DeepCopy()
 		inst.Spec.Suspend, next.Staging = false, false
 		next.putOn(&inst.ObjectMeta, m.Rollout)
+		m.noteUnasked(inst, unasked)
 		return []Step{{Object: inst}}
 	case m.mark.rollingBack(m.inst) && isDeployed(m.inst):
 		inst := m.inst.DeepCopy()
 		inst.Spec.RollbackTo = 0
-		delete(inst.Annotations, v1alpha1.UnaskedAnnotation)
+		m.noteUnasked(inst, unasked)
 		return []Step{{Object: inst}}
 	case m.state == StateReady && !m.astray():
 		return m.dropDisabled()

@@ -179,3 +179,12 @@ func (f *Fit) Configs() (configs []v1alpha1.RolloutConfig, blobs []content.Blob)
 	}
 	return configs, blobs
 }
+
+// sameEffect reports whether two fits make the same Instance and Configs.
+func (f *Fit) sameEffect(other *Fit) bool {
+	spec, _ := f.Spec()
+	otherSpec, _ := other.Spec()
+	configs, _ := f.Configs()
+	otherConfigs, _ := other.Configs()
+	return sameJSON(spec, otherSpec) && sameJSON(configs, otherConfigs)
+}

@@ -85,6 +85,10 @@ func Selects(rollout *v1alpha1.Rollout, cluster *v1alpha1.Cluster) bool {
 
 // members gives the selected clusters, in the order of their turns.
 func (w *World) members() []*member {
+	return w.membersAmong(func(cluster *v1alpha1.Cluster) bool { return Selects(w.Rollout, cluster) })
+}
+
+func (w *World) membersAmong(selected func(*v1alpha1.Cluster) bool) []*member {
 	instances, configs := map[string]*v1alpha1.Instance{}, map[string][]*v1alpha1.Config{}
 	for i := range w.Instances {
 		instances[w.Instances[i].Name] = &w.Instances[i]
@@ -94,7 +98,7 @@ func (w *World) members() []*member {
 	}
 	var members []*member
 	for i := range w.Clusters {
-		if cluster := &w.Clusters[i]; Selects(w.Rollout, cluster) {
+		if cluster := &w.Clusters[i]; selected(cluster) {
 			name := InstanceName(w.Rollout.Name, cluster.Name)
 			members = append(members, newMember(w, cluster, instances[name], configs[name]))
 		}

@@ -101,6 +101,7 @@ func facts(inst *v1alpha1.Instance, details client.Details, now time.Time) [][]s
 	add("Configs:", listed(details.Configs, func(c client.ConfigInForce) string { return fmt.Sprintf("%s (version %d)", c.Name, c.Version) }))
 	add("Depends on:", listed(inst.Spec.DependsOn, v1alpha1.Dependency.String))
 	add("Account:", inst.Spec.ServiceAccountName)
+	add("Settings:", keptSettings(&inst.Spec))
 	if inst.Spec.RollbackTo != 0 {
 		add("Pinned:", fmt.Sprintf("to revision %d, until the next upgrade", inst.Spec.RollbackTo))
 	}

@@ -40,9 +40,11 @@ func ReplacesKeys(v *v1alpha1.ConfigVersion) bool {
 	return v.Keys == v1alpha1.KeysReplace || v.Keys == "" && v.Chart != ""
 }
 
-// Counts reports whether a Config is one of this very Instance's, and cannot go without being undone.
+// Counts reports whether a Config is one of this very Instance's, and has not been undone for its deletion.
+// It need not have its finalizer: a new one gets that a moment later, and `kubectl replace` drops it.
 func Counts(c *v1alpha1.Config, inst *v1alpha1.Instance) bool {
-	return controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer) && (c.Status.InstanceUID == "" || c.Status.InstanceUID == inst.UID) && !Barred(c, inst)
+	undone := c.DeletionTimestamp != nil && !controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer)
+	return !undone && (c.Status.InstanceUID == "" || c.Status.InstanceUID == inst.UID) && !Barred(c, inst)
 }
 
 // Entitled reports whether a Config's author has shown the rights that an Instance runs with.

@@ -1474,6 +1474,141 @@ spec:
                     revision:
                       description: Revision is the number of its deployed revision.
                       type: integer
+                    setAside:
+                      description: SetAside is the failure of its last upgrade, which
+                        holds again after a move back.
+                      properties:
+                        action:
+                          description: Action is what was tried.
+                          type: string
+                        advice:
+                          description: Advice says what davit did about it and what
+                            the user can do.
+                          type: string
+                        generation:
+                          description: Generation is the generation of the spec that
+                            was tried.
+                          format: int64
+                          type: integer
+                        inputs:
+                          description: Inputs are the inputs that failed.
+                          properties:
+                            chart:
+                              description: Chart is the chart. It is empty for a revision
+                                that was adopted without one.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            configs:
+                              description: Configs is the copy of the Instance's Configs,
+                                each at one version.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            postRender:
+                              description: PostRender is the copy of spec.postRender.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            profile:
+                              description: Profile is the copy of the Profile.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            storedValues:
+                              description: StoredValues is spec.storedValues. Its
+                                content holds a random salt, so the digest tells nothing
+                                about a password.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            values:
+                              description: Values is the copy of spec.values.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            valuesFrom:
+                              description: ValuesFrom is the salted copy of what spec.valuesFrom
+                                names.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                          type: object
+                        message:
+                          description: Message is a sentence for people.
+                          type: string
+                        objects:
+                          description: Objects are the objects at fault.
+                          items:
+                            description: A Diagnosis says what is wrong with one object.
+                            properties:
+                              container:
+                                description: Container is the container at fault in
+                                  that pod.
+                                type: string
+                              events:
+                                description: Events are the recent events of the object
+                                  and of what it owns.
+                                items:
+                                  type: string
+                                type: array
+                              group:
+                                description: Group is the API group, empty for the
+                                  core group.
+                                type: string
+                              kind:
+                                description: Kind is the object's kind.
+                                type: string
+                              logs:
+                                description: Logs are the container's last lines.
+                                items:
+                                  type: string
+                                type: array
+                              message:
+                                description: Message is the object's own state.
+                                type: string
+                              name:
+                                description: Name is the object's name.
+                                type: string
+                              namespace:
+                                description: Namespace is empty for a cluster-scoped
+                                  object.
+                                type: string
+                              pod:
+                                description: Pod is the pod that shows the fault best.
+                                type: string
+                              reason:
+                                description: 'Reason says why that pod does not work,
+                                  such as "CrashLoopBackOff: exit code 1".'
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            type: object
+                          type: array
+                        reason:
+                          description: Reason is a word for programs.
+                          type: string
+                        recoverTo:
+                          description: RecoverTo is the revision that an automatic
+                            rollback has yet to restore.
+                          type: integer
+                        refused:
+                          description: Refused means that nothing was changed. Any
+                            change of the spec then tries again.
+                          type: boolean
+                        revision:
+                          description: Revision is the revision that failed.
+                          type: integer
+                        rollbackTo:
+                          description: RollbackTo is the pinned revision that failed.
+                          type: integer
+                      required:
+                      - action
+                      - generation
+                      - message
+                      - reason
+                      type: object
                   required:
                   - place
                   type: object
@@ -2348,7 +2483,7 @@ spec:
                 type: integer
               setAside:
                 description: SetAside is the failure of an upgrade, while a change
-                  of Configs is made without that upgrade.
+                  of Configs is made without that upgrade, or a move is refused.
                 properties:
                   action:
                     description: Action is what was tried.
