@@ -80,7 +80,7 @@ func TestRolloutCommands(t *testing.T) {
 		to.Overrides = []v1alpha1.RolloutOverride{{Selector: metav1.LabelSelector{MatchLabels: map[string]string{"site": "true"}}, Values: f.Values("show: {size: 9}")}}
 	})
 	f.says("Paused: version 2")
-	u.ok(append(apply, "--dry-run")...).shows("Version 2", "would change 1 of 2", "paused", one, "none", two, "upgrade, 1 object", `+  value: '{"site":"true","size":9}'`)
+	u.ok(append(apply, "--dry-run")...).shows("Version 2", "would change 1 of 2", "paused", two, "upgrade, 1 object", one, "none", `+  value: '{"site":"true","size":9}'`)
 	f.show(`{"site":"007","size":1}`, `{"site":"true","size":1}`)
 	u.ok("rollout", "resume", "app").shows("version 2 is on 2 of 2")
 	f.show(`{"site":"007","size":1}`, `{"site":"true","size":9}`)
