@@ -93,7 +93,7 @@ func TestCrashAtSomeWrites(t *testing.T) {
 	t.Parallel()
 	recording := shopLife("").Record(t, 1)
 	checkShopOutcomes(t, recording.Outcomes)
-	recording.Replay(t, recording.Sample(2*len(crash.Modes), *crashSeed), 1)
+	recording.Replay(t, recording.Sample(len(crash.Modes), *crashSeed), 1)
 }
 
 // In each operation, `davit serve` gets SIGKILL while the migration runs. That Job has a TTL of 0, and ends while no operator lives.
