@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -59,7 +60,9 @@ func TestAnUpgradeKeepsTheInputsThatItIsNotGiven(t *testing.T) {
 }
 
 func TestRenderPatchesAndLabels(t *testing.T) {
-	got := run(t.Context(), jsonPatch, "render", "web", appChart, "--patch", writeFile(t, "merge.yaml", mergePatch), "--patch", "ConfigMap:-", "--common-label", "team=shop")
+	// Windows PowerShell pipes UTF-16.
+	wide := "\xFF\xFE" + strings.Join(strings.Split(jsonPatch, ""), "\x00") + "\x00"
+	got := run(t.Context(), wide, "render", "web", appChart, "--patch", writeFile(t, "merge.yaml", mergePatch), "--patch", "ConfigMap:-", "--common-label", "team=shop")
 	for _, part := range []string{"merged: here", "added: there", "team: shop"} {
 		wantText(t, got.stdout+got.stderr, part)
 	}

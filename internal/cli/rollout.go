@@ -29,8 +29,10 @@ func rolloutCommands(g *globals) []*cobra.Command {
 
 // A rolloutSubmission is what the commands that change a Rollout have in common.
 type rolloutSubmission struct {
-	output format
-	wait   bool
+	// needsClusters makes it a failure if none is selected.
+	needsClusters bool
+	output        format
+	wait          bool
 }
 
 func (s *rolloutSubmission) add(cmd *cobra.Command) {
@@ -66,6 +68,10 @@ func (s *rolloutSubmission) run(cmd *cobra.Command, h hub, submit func() (*v1alp
 		})
 	}
 	failure := report.Err()
+	// Someone who may not list Clusters learns this only from the operator.
+	if s.needsClusters && report.State == v1alpha1.ReasonNoClusters {
+		failure = fmt.Errorf("%s. The Rollout stays, and starts when one does: %s removes it", report.Message, client.RolloutCommand("delete", written))
+	}
 	return errors.Join(failure, s.output.write(out, report, func() {
 		if view.RolloutClusters(out, report); failure == nil {
 			view.Say(out, "%s", strings.TrimSpace(fmt.Sprintf("Rollout %s: %s. %s", key, report.Message, report.Advice())))

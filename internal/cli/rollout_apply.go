@@ -83,11 +83,19 @@ func (a *rolloutApplyCommand) run(cmd *cobra.Command, h hub, args []string) erro
 	if a.dryRun {
 		return printRolloutPreview(cmd, a.change.output, h.key(args[0]), plan)
 	}
+	a.change.needsClusters = (cmd.Flags().Changed("selector") || a.allClusters) && !a.allowEmpty
+	var warning string
+	defer func() {
+		if warning != "" {
+			view.Warn(cmd.ErrOrStderr(), warning)
+		}
+	}()
 	return a.change.run(cmd, h, func() (*v1alpha1.Rollout, error) {
 		p, err := plan()
 		if err != nil {
 			return nil, err
 		}
+		warning = p.Warning
 		return p.Submit(cmd.Context())
 	})
 }

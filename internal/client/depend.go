@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/depend"
 )
 
@@ -15,7 +16,20 @@ func (p *Plan) ObjectIfNeeded(ctx context.Context) {
 	}
 	// For someone who may not list Instances, it is left to the operator.
 	neighbours, _ := p.client.List(ctx, p.key.Namespace, "")
-	if why := depend.Needed(p.current, neighbours); why != "" {
-		p.draft.objection = fmt.Errorf("%s is not uninstalled, as %s. With --wait=false, the uninstall is submitted and waits for that", p.key, why)
+	configs, _ := p.client.ListConfigs(ctx, p.key)
+	if hold := depend.InstanceHold(p.current, configs, neighbours); hold != nil && hold.Lasting {
+		p.draft.objection = fmt.Errorf("%s is not uninstalled, as %s. With --wait=false, the uninstall is submitted and waits for that", p.key, hold.Message)
 	}
+}
+
+// checkRolloutUnneeded is ObjectIfNeeded for a Rollout that is to be deleted.
+func (c *Client) checkRolloutUnneeded(ctx context.Context, r *v1alpha1.Rollout) error {
+	if r.Spec.DeletionPolicy != v1alpha1.DeletionDelete || r.DeletionTimestamp != nil {
+		return nil
+	}
+	neighbours, _ := c.List(ctx, r.Namespace, "") // as above
+	if hold := depend.RolloutHold(r, neighbours); hold != nil && hold.Lasting {
+		return fmt.Errorf("the Rollout %s/%s is not deleted, as %s", r.Namespace, r.Name, hold.Message)
+	}
+	return nil
 }

@@ -21,8 +21,8 @@ import (
 const (
 	// rewatchPause keeps a server that ends every watch from being hammered.
 	rewatchPause = 250 * time.Millisecond
-	// defaultHoldLimit is the default of spec.timeouts.
-	defaultHoldLimit = 5 * time.Minute
+	// downLimit is how long a change waits to begin on a cluster that is down, unless it has a timeout. The operator tries it twice in that time.
+	downLimit = 10 * time.Second
 )
 
 // A Ticket is a change that has been submitted.
@@ -128,9 +128,13 @@ func (f *follower) timeHold(inst *v1alpha1.Instance) {
 	if hold == nil {
 		return
 	}
-	limit := cmp.Or(inst.Spec.Timeouts.Apply, &metav1.Duration{Duration: defaultHoldLimit}).Duration
+	given := inst.Spec.Timeouts.Apply
 	if terminating(inst) {
-		limit = cmp.Or(inst.Spec.Timeouts.Delete, &metav1.Duration{Duration: defaultHoldLimit}).Duration
+		given = inst.Spec.Timeouts.Delete
+	}
+	limit := v1alpha1.TimeoutOrDefault(given)
+	if given == nil && inst.Status.Operation == nil && clusterAtFault(inst) {
+		limit = downLimit
 	}
 	if hold.Retrying && inst.Status.Operation != nil {
 		// The operation's own deadline, which explains more, comes first.

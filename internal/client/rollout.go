@@ -171,7 +171,7 @@ func (c *Client) DeleteRollout(ctx context.Context, key Key, policy v1alpha1.Del
 			return errors.New("its releases are being left as they are already")
 		}
 		r.Spec.DeletionPolicy = cmp.Or(policy, r.Spec.DeletionPolicy)
-		return nil
+		return c.checkRolloutUnneeded(ctx, r)
 	})
 	if err != nil {
 		return nil, err

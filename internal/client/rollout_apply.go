@@ -48,6 +48,8 @@ type RolloutPlan struct {
 	shelf rollout.Shelf
 	// blind means that the user may not list Clusters.
 	blind bool
+	// Warning is what the user should know about the change, or is empty.
+	Warning string
 }
 
 // ApplyRollout plans to make or change a Rollout.
@@ -132,6 +134,7 @@ func (p *RolloutPlan) changeTemplate(ctx context.Context) error {
 	// What was undone must not come back with the next change.
 	if pinned := p.world.Versions[r.Spec.RollbackTo]; pinned != nil {
 		pinned.Restore(&r.Spec)
+		p.Warning = fmt.Sprintf("this builds on version %d, which an undo has pinned: later edits of the template, Configs and overrides are dropped", r.Spec.RollbackTo)
 	}
 	r.Spec.RollbackTo = 0
 	request.Settings.apply(template)

@@ -72,6 +72,9 @@ func stateOf(inst *v1alpha1.Instance) (State, string) {
 		return StateProgressing, ready.Message
 	case diverged(inst):
 		return StateDiverged, meta.FindStatusCondition(inst.Status.Conditions, v1alpha1.ConditionDiverged).Message
+	case ready.Reason == v1alpha1.ReasonMoveNotAllowed:
+		// The release is as well as it was.
+		return StateWaiting, "waiting until its move is allowed or taken back"
 	case ready.Status == "True":
 		return StateReady, ready.Message
 	}

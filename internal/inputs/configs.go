@@ -92,7 +92,8 @@ func (r *Resolver) withDrafts(stored []*v1alpha1.Config, inst *v1alpha1.Instance
 
 // A ConfigHeldError says why a Config's spec cannot be taken up yet. Its Instance goes on without the change.
 type ConfigHeldError struct {
-	Message string
+	// Reason may be empty.
+	Reason, Message string
 	// Lasting means that it ends only if someone changes something, and Unwatched that no change of an object of davit's will show its end.
 	Lasting, Unwatched bool
 }

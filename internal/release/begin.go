@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,11 @@ func (r *run) pursue(ctx context.Context, t target) error {
 	}
 	if !t.due(r.inst) {
 		r.status.Failure, r.status.Handled.Retry = nil, r.inst.Spec.Requests.Retry
-		return nil
+		var err error
+		if r.Gate != nil {
+			r.progress.Hold, err = r.Gate.Check(ctx, r.inst)
+		}
+		return err
 	}
 	// A way back, or a change of Configs, brings no new dependency.
 	if t.RollbackTo == 0 && !t.configures(r.status) {
@@ -149,6 +154,9 @@ func (r *run) refuse(t target, cause v1alpha1.Cause) {
 	if before := r.status.Failure; before != nil {
 		// A rollback that is owed stays owed.
 		failure.RecoverTo = before.RecoverTo
+	}
+	if cause.Reason == v1alpha1.ReasonAccessDenied && r.goal != nil {
+		failure.Advice = fmt.Sprintf("Grant that right on %s, then run %s.", cmp.Or(r.goal.place.Cluster, "the hub"), command(r.inst, "retry"))
 	}
 	if cause.Reason == v1alpha1.ReasonSourceDenied {
 		r.progress.After = remote.CredentialsRetry

@@ -43,6 +43,8 @@ type Engine struct {
 
 // A Gate orders the work on Instances. It wakes an Instance whose Hold may have ended.
 type Gate interface {
+	// Check is asked when the spec is in force, so that a fault shows when it is made and not at the next upgrade.
+	Check(ctx context.Context, inst *v1alpha1.Instance) (*Hold, error)
 	// BeforeDeploy is asked before a revision that the spec calls for.
 	BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*Hold, error)
 	// BeforeUninstall is asked before a deleted Instance's uninstall begins.

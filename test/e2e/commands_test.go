@@ -184,7 +184,7 @@ func TestCommandsWhenAClusterIsGone(t *testing.T) {
 	u.ok("move", "web", "--abandon-former").shows("Abandoned " + u.Namespace + "/web on " + edge.Name)
 	u.WaitReady("web")
 
-	u.fails("uninstall", "stuck", "--timeout", "1s").shows(edge.Name, "davit uninstall stuck --abandon")
+	u.fails("uninstall", "stuck").shows("after 10s", edge.Name, "davit uninstall stuck --abandon")
 	for _, name := range []string{"stuck", "doomed"} {
 		u.ok("uninstall", name, "--abandon").shows("Abandoned", "stay on the cluster", "ConfigMap")
 	}

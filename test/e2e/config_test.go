@@ -251,6 +251,15 @@ func TestConfigIsInTheFirstInstallAndGoesWithItsInstance(t *testing.T) {
 	s.hasValue("settings", "--")
 }
 
+func TestConfigSaysThatARollbackPinsIt(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(tunable...)
+	s.configure("x", "{a: x}")
+	s.offerConfig("x", "{a: z}", func(to *configSpec) { to.Rollback = &v1alpha1.ConfigRollback{To: "1"} })
+	s.configSays("x", v1alpha1.ReasonSucceeded, "ignored until spec.rollback is removed")
+	s.hasValue("settings", "x-")
+}
+
 func TestConfigThatIsReplacedStaysInForce(t *testing.T) {
 	s := parallelScene(t)
 	s.offerConfig("x", "{a: x}")

@@ -326,6 +326,9 @@ func TestTenantWorksWithTheShippedRoles(t *testing.T) {
 	u.mentions("the viewer's status", viewer.davit("status", u.name), "Ready")
 	u.mentions("the viewer's uninstall", viewer.try("uninstall", u.name).Stderr, "forbidden")
 
+	nowhere := u.try("rollout", "apply", "fleet", chart, "--all-clusters", "--service-account", deployer)
+	u.mentions("a Rollout without a grant", nowhere.Stderr, "Error: no Cluster that has a grant", "The Rollout stays")
+
 	u.davit("disown", u.name)
 	u.davit("adopt", u.name, "--service-account", deployer)
 	u.davit("uninstall", u.name)

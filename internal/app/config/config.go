@@ -4,6 +4,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, hub *kube.Cluster, resolver *i
 		}).
 		For(&v1alpha1.Instance{}).
 		Watches(&v1alpha1.Config{}, toInstance).
+		Watches(&v1alpha1.Instance{}, toDeletedDependencies(mgr.GetCache())).
 		Watches(&v1alpha1.ConfigTemplate{}, toWaitingInstances(mgr.GetCache())).
 		Complete(&reconciler{client: mgr.GetClient(), server: mgr.GetAPIReader(), hub: hub, inputs: resolver})
 }
@@ -124,7 +126,7 @@ func (r *reconciler) take(ctx context.Context, c *v1alpha1.Config, inst *v1alpha
 	if !configs.Asks(c) {
 		return nil, nil
 	}
-	if err := r.checkDeletionIsMeant(ctx, c); err != nil {
+	if err := cmp.Or(r.checkDeletionIsMeant(ctx, c), r.checkUnneeded(ctx, c)); err != nil {
 		return nil, err
 	}
 	configs.TakeRemoval(c, metav1.Now().Rfc3339Copy())

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -107,7 +108,7 @@ func (s standing) describe(c *v1alpha1.Config, held *inputs.ConfigHeldError) (st
 	status, name := &c.Status, c.Spec.Instance
 	switch {
 	case held != nil && held.Lasting:
-		return condition.Stalled, v1alpha1.ReasonSourceFailed, held.Message
+		return condition.Stalled, cmp.Or(held.Reason, v1alpha1.ReasonSourceFailed), held.Message
 	case held != nil:
 		return condition.Reconciling, v1alpha1.ReasonWaiting, held.Message
 	case status.Failure != nil && status.Version == 0:
@@ -171,6 +172,8 @@ func inForce(c *v1alpha1.Config) string {
 	switch version := configs.InForce(c); {
 	case c.Spec.Forgotten:
 		return "it is forgotten, and stays in force"
+	case c.Spec.Rollback != nil:
+		return fmt.Sprintf("version %d is in force; the spec's content is ignored until spec.rollback is removed, as `davit config set` does", c.Status.Version)
 	case version != nil && version.Disabled:
 		return fmt.Sprintf("version %d is in force, and switches it off", c.Status.Version)
 	default:

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/depend"
 	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/inputs/configs"
 	"github.com/davit-io/davit/internal/kube"
@@ -83,6 +84,18 @@ func (r *reconciler) checkDeletionIsMeant(ctx context.Context, c *v1alpha1.Confi
 		if live == nil || live.DeletionTimestamp != nil {
 			return &inputs.ConfigHeldError{Message: fmt.Sprintf("%s is being deleted, so this stays in force and goes with Instance %s", holder.ObjectRef, c.Spec.Instance)}
 		}
+	}
+	return nil
+}
+
+// checkUnneeded holds a deleted Config until the releases that depend on it are gone.
+func (r *reconciler) checkUnneeded(ctx context.Context, c *v1alpha1.Config) error {
+	var all v1alpha1.InstanceList
+	if err := r.client.List(ctx, &all, client.InNamespace(c.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return fmt.Errorf("looking for what depends on Config %s: %w", c.Name, err)
+	}
+	if hold := depend.ConfigHold(c, all.Items); hold != nil {
+		return &inputs.ConfigHeldError{Reason: hold.Reason, Message: hold.Message, Lasting: hold.Lasting}
 	}
 	return nil
 }

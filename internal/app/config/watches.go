@@ -54,6 +54,19 @@ func toWaitingInstances(cache client.Reader) handler.EventHandler {
 	})
 }
 
+// toDeletedDependencies names the Instances of the deleted Configs that an Instance holds, or has held until now.
+func toDeletedDependencies(cache client.Reader) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) (requests []ctrl.Request) {
+		for _, d := range object.(*v1alpha1.Instance).Spec.DependsOn {
+			var c v1alpha1.Config
+			if d.Kind == "Config" && cache.Get(ctx, client.ObjectKey{Namespace: object.GetNamespace(), Name: d.Name}, &c) == nil && c.DeletionTimestamp != nil {
+				requests = append(requests, ctrl.Request{NamespacedName: instanceOf(&c)})
+			}
+		}
+		return requests
+	})
+}
+
 // Waker names the Instances whose Configs may want something else.
 func Waker(mgr ctrl.Manager) source.Source {
 	return source.Kind[client.Object](mgr.GetCache(), &v1alpha1.Config{}, toInstance, predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {

@@ -50,8 +50,8 @@ func NewGate(ctx context.Context, mgr ctrl.Manager, resolver *inputs.Resolver) (
 	return &Gate{cache: mgr.GetCache(), resolver: resolver, kinds: kinds}, nil
 }
 
-// BeforeDeploy holds an Instance until all that it depends on is ready.
-func (g *Gate) BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*release.Hold, error) {
+// Check holds an Instance whose dependencies can never all be ready.
+func (g *Gate) Check(ctx context.Context, inst *v1alpha1.Instance) (*release.Hold, error) {
 	dependencies := edgesOf(inst)
 	for _, d := range dependencies {
 		if _, known := g.kinds[d.Kind]; !known {
@@ -67,9 +67,17 @@ func (g *Gate) BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*rele
 			return hold, failed
 		}
 	}
+	return nil, nil
+}
+
+// BeforeDeploy holds an Instance until all that it depends on is ready.
+func (g *Gate) BeforeDeploy(ctx context.Context, inst *v1alpha1.Instance) (*release.Hold, error) {
+	if hold, err := g.Check(ctx, inst); hold != nil || err != nil {
+		return hold, err
+	}
 	// The cache may be behind a change that was made together with this one, so it can only hold an Instance back.
 	for _, reader := range []client.Reader{g.cache, g.resolver.Hub} {
-		for _, d := range dependencies {
+		for _, d := range edgesOf(inst) {
 			object, err := g.get(ctx, reader, inst.Namespace, d)
 			if err != nil {
 				return nil, err
@@ -94,20 +102,6 @@ func (g *Gate) lag(ctx context.Context, inst *v1alpha1.Instance, object client.O
 		return notReady(v1alpha1.ReasonProgressing)
 	}
 	return ""
-}
-
-// BeforeUninstall holds an Instance until the releases that depend on it are gone.
-func (g *Gate) BeforeUninstall(ctx context.Context, inst *v1alpha1.Instance) (*release.Hold, error) {
-	if !hasRelease(inst) {
-		return nil, nil
-	}
-	waiters, err := g.waitersOf(ctx, instanceKind, inst.Namespace, nodeOf(inst))
-	dependents := make([]*v1alpha1.Instance, len(waiters))
-	for i, w := range waiters {
-		dependents[i] = w.(*v1alpha1.Instance)
-	}
-	hold := uninstallHold(nodeOf(inst), dependents, g.edges(ctx, inst, &err))
-	return hold, err
 }
 
 func nodeOf(inst *v1alpha1.Instance) node { return node{Kind: instanceKind, Name: inst.Name} }

@@ -2,7 +2,6 @@ package depend
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +9,11 @@ import (
 	"github.com/davit-io/davit/internal/release"
 )
 
-const instanceKind = "Instance"
+const (
+	instanceKind = "Instance"
+	configKind   = "Config"
+	rolloutKind  = "Rollout"
+)
 
 // A node is an object of one namespace. Its kind is never empty.
 type node = v1alpha1.Dependency
@@ -51,63 +54,4 @@ func cycleHold(start node, edges func(node) []node) *release.Hold {
 	path = append(path, start.String())
 	slices.Reverse(path)
 	return &release.Hold{Reason: v1alpha1.ReasonDependencyCycle, Lasting: true, Message: "dependsOn has a cycle: " + strings.Join(path, " → ")}
-}
-
-// uninstallHold says why an Instance must stay for its dependents, and is nil if it need not.
-// It passes over those that the Instance itself depends on, since in a cycle none could go first.
-func uninstallHold(self node, dependents []*v1alpha1.Instance, edges func(node) []node) *release.Hold {
-	upstream := reach(self, edges)
-	var staying, leaving []string
-	for _, dependent := range dependents {
-		switch _, cyclic := upstream[node{Kind: instanceKind, Name: dependent.Name}]; {
-		case cyclic || !hasRelease(dependent):
-		case dependent.DeletionTimestamp == nil:
-			staying = append(staying, dependent.Name)
-		default:
-			leaving = append(leaving, dependent.Name)
-		}
-	}
-	switch {
-	case len(staying) > 0:
-		return &release.Hold{Reason: v1alpha1.ReasonStillNeeded, Lasting: true, Message: fmt.Sprintf(
-			"it is still needed by %s: uninstall that too, or take %s out of its dependsOn", instances(staying), self.Name)}
-	case len(leaving) > 0:
-		return &release.Hold{Reason: v1alpha1.ReasonWaiting, Message: "waiting for the uninstall of " + instances(leaving)}
-	default:
-		return nil
-	}
-}
-
-// Needed says which of a namespace's Instances would keep one of them from being uninstalled for good, and is empty if none would.
-func Needed(inst *v1alpha1.Instance, all []v1alpha1.Instance) string {
-	var dependents []*v1alpha1.Instance
-	edges := map[node][]node{}
-	for i := range all {
-		other := &all[i]
-		if edges[nodeOf(other)] = edgesOf(other); slices.Contains(edgesOf(other), nodeOf(inst)) {
-			dependents = append(dependents, other)
-		}
-	}
-	if hold := uninstallHold(nodeOf(inst), dependents, func(n node) []node { return edges[n] }); hasRelease(inst) && hold != nil && hold.Lasting {
-		return hold.Message
-	}
-	return ""
-}
-
-// hasRelease is false for an Instance that has put nothing on a cluster, and so needs nothing.
-func hasRelease(inst *v1alpha1.Instance) bool {
-	return inst.Status.FirstDeployed != nil || len(inst.Status.Former) > 0
-}
-
-func instances(names []string) string {
-	const most = 5
-	slices.Sort(names)
-	switch {
-	case len(names) == 1:
-		return "Instance " + names[0]
-	case len(names) > most:
-		return fmt.Sprintf("Instances %s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	default:
-		return "Instances " + strings.Join(names, ", ")
-	}
 }

@@ -58,7 +58,7 @@ func TestUninstallHold(t *testing.T) {
 		"one that has installed nothing needs nothing": {[]*v1alpha1.Instance{waiting}, "", nil},
 		"one that is deleted too goes first":           {[]*v1alpha1.Instance{leaving}, "", forLeaving},
 		"one that stays is named": {[]*v1alpha1.Instance{leaving, staying}, "", &release.Hold{
-			Reason: v1alpha1.ReasonStillNeeded, Lasting: true, Message: "it is still needed by Instance b: uninstall that too, or take a out of its dependsOn",
+			Reason: v1alpha1.ReasonStillNeeded, Lasting: true, Message: "it is still needed by Instance b: uninstall that too, or change its dependsOn",
 		}},
 		"a cycle holds nothing":              {[]*v1alpha1.Instance{leaving}, "ax xc ca", nil},
 		"one outside the cycle still counts": {[]*v1alpha1.Instance{leaving, staying}, "ab ba ca", forLeaving},

@@ -79,12 +79,32 @@ func (g *Gate) wake(ctx context.Context, q queue, kind string, object client.Obj
 		return further
 	})
 	for _, edge := range edgesOf(object) {
-		if edge.Kind != instanceKind {
-			continue
+		providers, err := g.providers(ctx, object.GetNamespace(), edge)
+		note(err)
+		for _, inst := range providers {
+			if inst.GetDeletionTimestamp() != nil {
+				add(inst)
+			}
 		}
-		dependency, err := g.get(ctx, g.cache, object.GetNamespace(), edge)
-		if note(err); dependency != nil && dependency.GetDeletionTimestamp() != nil {
-			add(dependency)
+	}
+}
+
+// providers are the Instances whose uninstall would take a dependency away.
+func (g *Gate) providers(ctx context.Context, namespace string, n node) (instances []client.Object, err error) {
+	if n.Kind == rolloutKind {
+		var list v1alpha1.InstanceList
+		err := g.cache.List(ctx, &list, client.InNamespace(namespace), client.MatchingLabels{v1alpha1.RolloutLabel: n.Name}, client.UnsafeDisableDeepCopy)
+		for i := range list.Items {
+			instances = append(instances, &list.Items[i])
 		}
+		return instances, err
+	}
+	switch object, err := g.get(ctx, g.cache, namespace, n); object := object.(type) {
+	case *v1alpha1.Instance:
+		return []client.Object{object}, nil
+	case *v1alpha1.Config:
+		return g.providers(ctx, namespace, node{Kind: instanceKind, Name: object.Spec.Instance})
+	default:
+		return nil, err
 	}
 }
