@@ -81,7 +81,7 @@ func TestDependsOnAConfigOrdersDeletion(t *testing.T) {
 	user.settings.DependsOn = []v1alpha1.Dependency{{Kind: "Config", Name: "x"}, {Kind: "Config", Name: "y"}}
 	user.deploy(showValues)
 
-	s.deleteConfig("x")
+	s.Kubectl("delete", "configs.davit.io", "x", "--wait=false")
 	s.configSays("x", v1alpha1.ReasonStillNeeded, "still needed by Instance user")
 	s.hasValue("settings", "xz")
 	user.change(func(to *spec) { to.DependsOn = to.DependsOn[1:] })
