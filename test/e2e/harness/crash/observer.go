@@ -21,6 +21,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/release/hook"
 	"github.com/davit-io/davit/test/e2e/harness"
 )
 
@@ -92,15 +93,22 @@ func (o *observer) describeObjects(objects []unstructured.Unstructured) map[stri
 			continue
 		}
 		key := obj.GetKind() + " " + obj.GetName()
-		if !slices.Contains(o.uids[key], obj.GetUID()) {
-			o.uids[key] = append(o.uids[key], obj.GetUID())
-		}
 		essence := essenceOf(&obj)
-		essence["incarnation"] = slices.Index(o.uids[key], obj.GetUID()) + 1
+		essence["incarnation"] = o.incarnation(key, &obj)
 		// Two generated names may come to one key.
 		described[o.prefix+o.scrubName(key)] += o.text(essence)
 	}
 	return described
+}
+
+// incarnation numbers the objects that were seen under one name. Each operation's hooks are counted apart:
+// one that fails leaves a hook that its rollback replaces, and only a run that is cut in between sees both.
+func (o *observer) incarnation(key string, obj *unstructured.Unstructured) int {
+	key += " " + hook.OperationOf(obj)
+	if !slices.Contains(o.uids[key], obj.GetUID()) {
+		o.uids[key] = append(o.uids[key], obj.GetUID())
+	}
+	return slices.Index(o.uids[key], obj.GetUID()) + 1
 }
 
 func isDavits(obj *unstructured.Unstructured) bool {
