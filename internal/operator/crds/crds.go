@@ -6,6 +6,8 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -24,72 +26,84 @@ import (
 //go:embed *.yaml
 var files embed.FS
 
+// A definition is a CRD as it is shipped, and as the API server stores it.
+type definition struct {
+	text []byte
+	crd  apiextensionsv1.CustomResourceDefinition
+}
+
+var definitions = sync.OnceValues(func() ([]definition, error) {
+	names, err := fs.Glob(files, "*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	all := make([]definition, len(names))
+	for i, name := range names {
+		if all[i].text, err = files.ReadFile(name); err != nil {
+			return nil, err
+		}
+		if err := yaml.Unmarshal(all[i].text, &all[i].crd); err != nil {
+			return nil, err
+		}
+		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&all[i].crd)
+	}
+	return all, nil
+})
+
 // Install applies the CRDs, and returns once the API server serves them.
 func Install(ctx context.Context, config *rest.Config) error {
 	client, err := apiextensionsclient.NewForConfig(config)
 	if err != nil {
 		return err
 	}
-	names, err := fs.Glob(files, "*.yaml")
+	all, err := definitions()
 	if err != nil {
 		return err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	for _, name := range names {
-		group.Go(func() error { return install(ctx, client, name) })
+	writes, writing := errgroup.WithContext(ctx)
+	for _, d := range all {
+		writes.Go(func() error {
+			if err := d.write(writing, client.CustomResourceDefinitions()); err != nil {
+				return fmt.Errorf("installing CRD %s: %w", d.crd.Name, err)
+			}
+			return nil
+		})
 	}
-	return group.Wait()
-}
-
-func install(ctx context.Context, client *apiextensionsclient.ApiextensionsV1Client, file string) error {
-	text, err := files.ReadFile(file)
-	if err != nil {
+	if err := writes.Wait(); err != nil {
 		return err
-	}
-	var crd apiextensionsv1.CustomResourceDefinition
-	if err := yaml.Unmarshal(text, &crd); err != nil {
-		return err
-	}
-	if err := write(ctx, client.CustomResourceDefinitions(), &crd, text); err != nil {
-		return fmt.Errorf("installing CRD %s: %w", crd.Name, err)
 	}
 	// Discovery follows Established by a moment, and it is what clients go by.
 	apis := discovery.NewDiscoveryClient(client.RESTClient())
+	var missing int
 	err = wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
-		return served(apis, &crd), nil
+		// An error may be about another group, and leaves ours in the result.
+		_, lists, _ := apis.ServerGroupsAndResources()
+		missing = slices.IndexFunc(all, func(d definition) bool { return !d.servedIn(lists) })
+		return missing < 0, nil
 	})
 	if err != nil {
-		return fmt.Errorf("CRD %s is not served a minute after it was installed: %w", crd.Name, err)
+		return fmt.Errorf("CRD %s is not served a minute after it was installed: %w", all[missing].crd.Name, err)
 	}
 	return nil
 }
 
 // write leaves a CRD alone that is current, so that an operator that starts changes nothing.
-func write(ctx context.Context, crds apiextensionsclient.CustomResourceDefinitionInterface, crd *apiextensionsv1.CustomResourceDefinition, text []byte) error {
-	live, err := crds.Get(ctx, crd.Name, metav1.GetOptions{})
+func (d *definition) write(ctx context.Context, crds apiextensionsclient.CustomResourceDefinitionInterface) error {
+	live, err := crds.Get(ctx, d.crd.Name, metav1.GetOptions{})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return err
 	}
-	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd)
-	if err == nil && equality.Semantic.DeepEqual(live.Spec, crd.Spec) {
+	if err == nil && equality.Semantic.DeepEqual(live.Spec, d.crd.Spec) {
 		return nil
 	}
-	_, err = crds.Patch(ctx, crd.Name, types.ApplyPatchType, text, metav1.PatchOptions{FieldManager: "davit", Force: new(true)})
+	_, err = crds.Patch(ctx, d.crd.Name, types.ApplyPatchType, d.text, metav1.PatchOptions{FieldManager: "davit", Force: new(true)})
 	return err
 }
 
-func served(apis discovery.DiscoveryInterface, crd *apiextensionsv1.CustomResourceDefinition) bool {
-	// An error may be about another group, and leaves this one in the result.
-	_, lists, _ := apis.ServerGroupsAndResources()
-	for _, list := range lists {
-		if list.GroupVersion != crd.Spec.Group+"/"+crd.Spec.Versions[0].Name {
-			continue
-		}
-		for _, resource := range list.APIResources {
-			if resource.Name == crd.Spec.Names.Plural {
-				return true
-			}
-		}
-	}
-	return false
+func (d *definition) servedIn(lists []*metav1.APIResourceList) bool {
+	spec := d.crd.Spec
+	return slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool {
+		return list.GroupVersion == spec.Group+"/"+spec.Versions[0].Name &&
+			slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == spec.Names.Plural })
+	})
 }
