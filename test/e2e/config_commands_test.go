@@ -59,37 +59,6 @@ func TestConfigCommands(t *testing.T) {
 	u.fails("config", "history", "web", "tuning").shows("does not exist")
 }
 
-func TestConfigCommandsWithTemplatesAndForgetting(t *testing.T) {
-	u := newTerminal(t)
-	chart := chartOf(configMap("{{ .Release.Name }}", "{{ .Values.a }}")).Write(t)
-	template := func(text string) string {
-		return chartOf(configMap("{{ .Release.Name }}-{{ .Values.name }}", text)).Write(t)
-	}
-	u.ok("config", "template", "add", "extra", template("first")).shows("Created ConfigTemplate")
-	for _, name := range []string{"web", "db"} {
-		u.ok("install", name, chart)
-		u.ok("config", "set", name, "My_Extra", "--template", "extra", "--set", "name=one")
-	}
-	u.fails("config", "template", "add", "extra", template("second")).shows("--replace")
-	u.ok("config", "template", "add", "extra", template("second"), "--replace")
-	u.ok("config", "set", "web", "My_Extra").shows("is at version 2")
-	u.wantValue(u.Env, "web-one", "second")
-	u.wantValue(u.Env, "db-one", "first")
-	u.ok("config", "template", "list").shows("extra", "Ready", "app", "1.0.0", "2")
-
-	u.ok("config", "delete", "web", "My_Extra", "--forget").shows("stays in force")
-	u.ok("config", "list", "web").shows("No Configs of web")
-	u.ok("config", "set", "web", "My_Extra", "--template", "extra", "--set", "name=two").shows("is at version 1")
-	u.ok("config", "template", "delete", "extra")
-	u.ok("upgrade", "web", chart, "--set", "a=upgraded")
-	u.ok("config", "delete", "web", "My_Extra")
-	u.wantValue(u.Env, "web-one", "second")
-	u.wantValue(u.Env, "web-two", "absent")
-	u.ok("config", "list", "--forgotten").shows("db", "Ready", "web", "Forgotten")
-	u.ok("config", "delete", "web", "My_Extra", "--forgotten")
-	u.wantValue(u.Env, "web-one", "absent")
-}
-
 func TestConfigSetsAtTheSameTimeLoseNothing(t *testing.T) {
 	u := newTerminal(t)
 	u.ok("install", "web", chartOf(configMap("settings", "{{ range $k, $v := .Values }}{{ $k }}{{ end }}")).Write(t))

@@ -8,6 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/test/e2e/harness"
 	"github.com/davit-io/davit/test/e2e/harness/crash"
@@ -56,4 +60,64 @@ func installShopWithoutHooks() crash.Step {
 	return crash.Step{Name: "install", Done: harness.IsReady, Submit: func(e *harness.Env) {
 		e.Submit("shop", v1alpha1.InstanceSpec{Chart: e.ChartAt(shopChart), HistoryLimit: 2, SkipHooks: true})
 	}}
+}
+
+// Each case does by hand what a faulty successor would do. The damage adds up, so each is compared with the one before.
+func TestCrashComparisonNoticesDamage(t *testing.T) {
+	t.Parallel()
+	life := shopLife("")
+	run, install := life.NewRun(t), life.Steps[0]
+	operator := run.StartOperator()
+	install.Submit(run.Env)
+	before := run.Finish(install)
+	operator.Stop()
+	if diff := before.Diff(run.Finish(install)); diff != "" {
+		t.Fatalf("with no damage: %s", diff)
+	}
+
+	damages := []struct {
+		name, want string
+		do         func()
+	}{
+		{"a hook that ran again and vanished", "the pod starts differ", func() {
+			run.Apply(`
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate}
+spec:
+  ttlSecondsAfterFinished: 0
+  template: {spec: {restartPolicy: Never, containers: [{name: main, image: shop}]}}`)
+		}},
+		{"a new password", "password-3", func() {
+			var secret corev1.Secret
+			run.Patch("shop", &secret, func() { secret.Data["session"] = []byte("pw-" + strings.Repeat("x", 20)) })
+		}},
+		{"a stray object", "Service stray", func() { run.Kubectl("create", "service", "externalname", "stray", "--external-name=localhost") }},
+		{"a missing object", "ConfigMap kept", func() { run.Kubectl("delete", "configmap", "kept") }},
+		{"an object that was made again", "incarnation", func() {
+			var object corev1.ConfigMap
+			run.Get("edition-one", &object)
+			run.Kubectl("delete", "configmap", "edition-one")
+			object.UID, object.ResourceVersion = "", ""
+			run.Create(&object)
+		}},
+		{"a finalizer that stayed", "davit.io/hook-result", func() {
+			var job batchv1.Job
+			run.Patch("verify", &job, func() { job.Finalizers = []string{"davit.io/hook-result"} })
+		}},
+		{"a revision too many", "the revisions differ", func() {
+			var record corev1.Secret
+			run.Get("sh.helm.release.v1.shop.v1", &record)
+			record.ObjectMeta = metav1.ObjectMeta{Name: "sh.helm.release.v1.shop.v2", Labels: record.Labels}
+			run.Create(&record)
+		}},
+	}
+	for _, damage := range damages {
+		damage.do()
+		after := run.Finish(install)
+		if diff := before.Diff(after); !strings.Contains(diff, damage.want) {
+			t.Errorf("%s: the comparison does not say %q:\n%s", damage.name, damage.want, diff)
+		}
+		before = after
+	}
 }

@@ -68,14 +68,6 @@ func TestDeletedReleaseNamespaceTakesTheRestOfTheReleaseButNoData(t *testing.T) 
 	s.awaitGone("Namespace/" + s.Namespace)
 }
 
-func TestDeletedReleaseNamespaceIsNotHeldByARunningHook(t *testing.T) {
-	s := parallelScene(t)
-	s.offer(job("migrate", on("pre-install"), held))
-	s.pods.WaitStart("migrate", 1)
-	s.deleteNamespace()
-	s.awaitGone("Namespace/" + s.Namespace)
-}
-
 func TestDeletedTargetNamespaceIsUninstalledFromTheInventory(t *testing.T) {
 	s := parallelScene(t)
 	target := s.elsewhere()

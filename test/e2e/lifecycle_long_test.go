@@ -47,3 +47,11 @@ func TestCornerChangesAroundDefaultsAfterClientSideHelm(t *testing.T) {
 		s.settings.Adopt = true
 	})
 }
+
+func TestDeletedReleaseNamespaceIsNotHeldByARunningHook(t *testing.T) {
+	s := parallelScene(t)
+	s.offer(job("migrate", on("pre-install"), held))
+	s.pods.WaitStart("migrate", 1)
+	s.deleteNamespace()
+	s.awaitGone("Namespace/" + s.Namespace)
+}

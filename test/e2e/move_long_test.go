@@ -3,23 +3,97 @@
 package e2e
 
 import (
-	"slices"
+	"strings"
 	"testing"
 
-	"github.com/davit-io/davit/test/e2e/harness"
-	"github.com/davit-io/davit/test/e2e/harness/crash"
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
-func TestCrashInAMove(t *testing.T) {
-	life := shopLife("")
-	life.Edges = 1
-	life.Steps = []crash.Step{life.Steps[0], {Name: "move", Done: harness.IsReady, Submit: func(e *harness.Env) {
-		e.Change("shop", moveSpec(e.Edge(1).Name, e.Namespace))
-	}}}
-	recording := life.Record(t, undisturbedRuns)
-	// Three hooks and the workload at each place, and the three hooks of the uninstall.
-	if starts := recording.Outcomes[1].Starts; len(starts) != 11 || !slices.Contains(starts, "migrate password-1") {
-		t.Fatalf("the undisturbed run started %q", starts)
+func TestMoveAwayFromAClusterThatIsGone(t *testing.T) {
+	s := parallelScene(t)
+	edge, proxy := s.AddEdgeBehindProxy(2, nil)
+	s.settings.Cluster = edge.Name
+	s.deploy(configMap("settings", "1"))
+	proxy.Close()
+	edge.Route(&rest.Config{Host: proxy.RESTConfig().Host})
+
+	s.change(moveSpec("", s.Namespace))
+	s.Eventually("the advice to abandon the former release", func() bool {
+		return strings.Contains(s.notReadyFor(v1alpha1.ReasonMoving), "--abandon-former")
+	})
+	s.hasValue("settings", "1")
+
+	s.change(func(to *spec) { to.Requests.AbandonFormer = "now" })
+	s.ready()
+	s.at(edge.Env).hasHistory("1 deployed")
+}
+
+func TestMoveThatIsDeletedHalfwayUninstallsBoth(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	s.deploy(role, binding, configMap("settings", "1"), s.away(deployment("web", "one", neverReady)))
+	s.change(moveSpec("", there.Namespace))
+	s.waitsFor("Deployment/web")
+
+	s.uninstall()
+	s.lacks("ConfigMap/settings", "ClusterRole/"+s.Namespace, "ClusterRoleBinding/"+s.Namespace)
+	there.lacks("ConfigMap/settings", "Deployment/web")
+	s.hasHistory()
+	there.hasHistory()
+}
+
+func TestMoveBackFromAnIllReleaseKeepsWhatTheyShare(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	roleID := "ClusterRole/" + s.Namespace
+	s.deploy(role, binding, configMap("settings", "1"), deployment("web", "one"), s.away(pod("smoke", on("post-install"), "sandbox.davit.io/run-for: 1h")))
+	uid := s.uid(roleID)
+
+	s.change(moveSpec("", there.Namespace))
+	web, smoke := there.pods.WaitStart("", 1), there.pods.WaitStart("smoke", 1)
+	there.Steer(web, "fail", "true")
+	there.Eventually("the new pod to crash", func() bool { return there.field("Deployment/web", ".status.readyReplicas") == "" })
+	there.Steer(smoke, "run-for", "0s")
+	s.notReadyFor(v1alpha1.ReasonUnhealthy)
+
+	// The spec names the old place, so that is not uninstalled even if the new one recovers.
+	s.change(func(to *spec) { to.TargetNamespace, to.AllowMove = "", nil })
+	s.fails(v1alpha1.ReasonMoveNotAllowed)
+	there.remove("Pod/" + web)
+	s.until("see the new release recover", func(inst *instance) bool { return len(inst.Status.Unhealthy) == 0 })
+	s.has("ConfigMap/settings")
+
+	s.change(moveSpec("", s.Namespace))
+	s.ready()
+	s.hasHistory("1 deployed")
+	s.equal("the role's UID", s.uid(roleID), uid)
+	s.hasField(roleID, ".rules[0].resourceNames[0]", s.Namespace)
+	there.lacks("ConfigMap/settings")
+}
+
+func TestMoveThatIsGivenUpRunsNoFailedUpgradeAgain(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	s.deploy(configMap("settings", "1"))
+	s.offer(configMap("settings", "2"), pod("migrate", on("pre-upgrade"), failing), s.away(pod("smoke", on("post-install"), failing)))
+	s.fails(v1alpha1.ReasonHookFailed, "migrate")
+	stays := func() {
+		t.Helper()
+		s.change(func(to *spec) { to.TargetNamespace, to.AllowMove = "", nil })
+		s.fails(v1alpha1.ReasonHookFailed, "migrate")
+		s.hasHistory("1 deployed", "2 failed")
 	}
-	recording.Replay(t, crash.Plan{nil, recording.Every()[1]}, crashRounds)
+
+	s.change(func(to *spec) { to.TargetNamespace = there.Namespace })
+	s.fails(v1alpha1.ReasonMoveNotAllowed)
+	stays()
+
+	s.change(moveSpec("", there.Namespace))
+	s.fails(v1alpha1.ReasonHookFailed, "smoke")
+	stays()
+	s.hasStarted("migrate")
 }

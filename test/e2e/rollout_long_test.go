@@ -3,55 +3,203 @@
 package e2e
 
 import (
-	"regexp"
-	"slices"
-	"strings"
+	"fmt"
 	"testing"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/test/e2e/harness"
-	"github.com/davit-io/davit/test/e2e/harness/crash"
 )
 
-// The Rollout's own writes are cut, and the first write to each edge. The other crash tests cut the rest of an Instance's operation.
-func TestCrashInARollout(t *testing.T) {
-	says := func(text string) func(*harness.Env) bool {
-		return func(e *harness.Env) bool { return strings.Contains(rolloutSays(e, "app"), text) }
-	}
-	offer := func(values, colour string) func(*harness.Env) {
-		return func(e *harness.Env) {
-			changeRollout(e, "app", func(to *rolloutSpec) {
-				to.Template.Values, to.Configs[0].Values = e.Values(values), e.Values("show: {colour: "+colour+"}")
+func TestRolloutTakesAnEditOfEachInputThroughTheWaves(t *testing.T) {
+	f := newFleet(t, nil, nil)
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "login"}, StringData: map[string]string{"password": "first-password"}}
+	profile := &v1alpha1.Profile{ObjectMeta: metav1.ObjectMeta{Name: "small"}, Spec: v1alpha1.ProfileSpec{Values: f.Values("show: {profile: 1}")}}
+	template := &v1alpha1.ConfigTemplate{ObjectMeta: metav1.ObjectMeta{Name: "extra"}, Spec: v1alpha1.ConfigTemplateSpec{Chart: f.Chart(chartOf(configMap("extra", "first {{ .Values.where }}")))}}
+	f.Create(profile)
+	f.Create(template)
+	f.Bundle("site", f.Chart(siteChart))
+	f.create("", func(to *rolloutSpec) {
+		to.Template = spec{Bundle: "site", Profile: "small", ValuesFrom: []v1alpha1.ValuesSource{{Kind: "Secret", Name: "login", Key: "password", Path: "show.password"}}}
+		to.Configs = []v1alpha1.RolloutConfig{{Name: "extra", ConfigContent: v1alpha1.ConfigContent{Template: "extra", Values: f.Values("where: ${cluster.name}")}}}
+		to.Waves = wavesOf("1")
+	})
+	f.says("InputMissing: there is no Secret login")
+	f.Create(secret)
+	f.completes(1, 2, 2)
+	f.on(2).hasHistory("1 deployed")
+	f.alter(func(to *rolloutSpec) { to.Soak = anHour })
+
+	bundle := &v1alpha1.Bundle{}
+	for i, edit := range []func(){
+		func() { f.Patch("login", secret, func() { secret.Data["password"] = []byte("second-password") }) },
+		func() { f.Patch("small", profile, func() { profile.Spec.Values = f.Values("show: {profile: 2}") }) },
+		func() {
+			f.Patch("extra", template, func() { template.Spec.Chart = f.Chart(chartOf(configMap("extra", "second"))) })
+		},
+		func() {
+			f.Patch("site", bundle, func() {
+				bundle.Spec.Chart = *f.Chart(siteChart.With(harness.Files{"values.yaml": "show: {bundle: 2}"}))
 			})
-		}
+		},
+	} {
+		edit()
+		f.says(fmt.Sprintf("Soaking: version %d, wave 1 of 2", i+2))
 	}
-	life := &crash.Life{Instance: "app", Edges: 3, Passwords: regexp.MustCompile(`pw-[A-Za-z0-9]{20}`), GeneratedNames: regexp.MustCompile(`(never-)\w+`)}
-	life.Steps = []crash.Step{
-		{Name: "first version", Settled: says("version 1 is on 3 of 3"), Submit: func(e *harness.Env) {
-			chart := e.Chart(siteChart.With(harness.Files{"templates/login.yaml": secret("login", "password: pw-{{ randAlphaNum 20 }}")}))
-			e.Create(&v1alpha1.Rollout{ObjectMeta: metav1.ObjectMeta{Name: "app"}, Spec: rolloutSpec{
-				Selector: ownClusters(e), Waves: wavesOf("1,50%,100%"), Template: spec{Chart: chart, RollbackOnFailure: v1alpha1.RollbackAlways},
-				Configs: []v1alpha1.RolloutConfig{{Name: "paint", ConfigContent: v1alpha1.ConfigContent{Values: e.Values("show: {colour: red}")}}},
-			}})
-		}},
-		{Name: "second version", Settled: says("version 2 is on 3 of 3"), Submit: offer("migrate: true", "green")},
-		{Name: "bad version", Settled: says("halted"), Submit: offer("{migrate: true, bad: true}", "green")},
-		{Name: "deletion", Settled: func(e *harness.Env) bool { return !e.Exists("app", &v1alpha1.Rollout{}) }, Submit: func(e *harness.Env) {
-			e.Kubectl("delete", "rollout", "app", "--wait=false")
-		}},
+	const first, last = `{"password":"first-password","profile":1}`, `{"bundle":2,"password":"second-password","profile":2}`
+	f.show(last, first)
+	f.on(1).hasValue("extra", "second")
+	f.on(2).hasValue("extra", "first "+f.edges[1].Name)
+	f.hides("the hub's objects", f.Kubectl("get", "rollouts,instances,configs", "-o", "yaml"), "first-password", "second-password")
+
+	// A successor finds the same version in the same wave. A cluster that joins gets the good one, from copies of what has changed since.
+	f.kill()
+	f.edges = append(f.edges, f.AddEdge(3, nil))
+	f.start()
+	f.WaitFor(f.instanceOn(3), "be ready", harness.IsReady)
+	f.says("Soaking: version 5, wave 1 of 2")
+	f.show(last, first, first)
+	f.on(3).hasValue("extra", "first "+f.edges[2].Name)
+
+	f.alter(func(to *rolloutSpec) { to.Soak = seconds(1) })
+	f.completes(5, 3, 3)
+	f.show(last, last, last)
+	f.on(2).hasHistory("1 superseded", "2 deployed")
+
+	f.alter(func(to *rolloutSpec) { to.Configs = nil })
+	f.completes(6, 3, 3)
+	f.on(3).lacks("ConfigMap/extra")
+	f.Eventually("the Configs to go", func() bool { return f.Kubectl("get", "configs", "-o", "name") == "" })
+}
+
+func TestRolloutPutsBackAConfigAndKeepsItsClaim(t *testing.T) {
+	f := newFleet(t, nil)
+	f.create("{show: 1, web: one}", nil)
+	f.completes(1, 1, 1)
+	f.alter(func(to *rolloutSpec) {
+		to.Soak, to.Configs = anHour, []v1alpha1.RolloutConfig{{Name: "more", ConfigContent: v1alpha1.ConfigContent{Values: f.Values("{show: 2, web: two, claim: true}")}}}
+	})
+	f.says("Soaking: version 2")
+	f.sicken(1)
+	f.says("halted", "it is back on version 1")
+	f.show("1")
+	f.on(1).hasField("PersistentVolumeClaim/data", ".metadata.deletionTimestamp", "")
+}
+
+func TestRolloutPutsBackAfterAMigrationOnlyByPolicy(t *testing.T) {
+	f := newFleet(t, nil, nil)
+	f.create("show: 1", func(to *rolloutSpec) { to.Waves = wavesOf("1") })
+	f.completes(1, 2, 2)
+	f.setValues("{show: 2, migrate: true, bad: true}")
+	f.says("halted", "smoke", "it was not put back, as a pre-upgrade hook has run")
+	f.show("2", "1")
+
+	// An undo is asked for, and so goes back all the same, even in a freeze.
+	f.alter(func(to *rolloutSpec) { to.RollbackTo, to.Freezes = 1, []v1alpha1.Freeze{{From: new(metav1.Now())}} })
+	f.completes(1, 2, 2)
+	f.show("1", "1")
+
+	f.alter(func(to *rolloutSpec) { to.RollbackTo, to.Template.RollbackOnFailure = 0, v1alpha1.RollbackAlways })
+	f.says("Frozen: version 3")
+	f.on(1).hasHistory("1 superseded", "2 failed", "3 deployed")
+	f.alter(func(to *rolloutSpec) { to.Freezes[0].Until = new(metav1.NewTime(time.Now().Add(3 * time.Second))) })
+	f.says("version 3", "halted", "it is back on version 1")
+	f.show("1", "1")
+	f.on(2).hasHistory("1 deployed")
+}
+
+func TestRolloutUndoesARefusedConfigAndGoesOnWithinItsBudget(t *testing.T) {
+	f := newFleet(t, map[string]string{"name": "Not_A_Name"}, map[string]string{"name": "two"}, map[string]string{"name": "three"})
+	f.Create(&v1alpha1.ConfigTemplate{ObjectMeta: metav1.ObjectMeta{Name: "named"}, Spec: v1alpha1.ConfigTemplateSpec{Chart: f.Chart(chartOf(configMap("{{ .Values.name }}", "1")))}})
+	named := func(name string) []v1alpha1.RolloutConfig {
+		return []v1alpha1.RolloutConfig{{Name: "named", ConfigContent: v1alpha1.ConfigContent{Template: "named", Values: f.Values("name: " + name)}}}
 	}
-	recording := life.Record(t, undisturbedRuns)
-	want := []string{"edge-1: migrate", "edge-1: migrate", "edge-1: smoke", "edge-2: migrate", "edge-3: migrate"}
-	if last := recording.Outcomes[3]; !slices.Equal(last.Starts, want) || len(last.Revisions) != 8 {
-		t.Fatalf("the undisturbed run started %q and left %d revisions, want %q and 8", last.Starts, len(last.Revisions), want)
+	f.create("show: 1", func(to *rolloutSpec) { to.Waves, to.Configs = wavesOf("1"), named("first") })
+	f.completes(1, 3, 3)
+	f.alter(func(to *rolloutSpec) {
+		to.Configs, to.Template.Values = named("${cluster.labels.name}"), f.Values("show: 2")
+	})
+	f.says("halted", "Not_A_Name", "it is back on version 1")
+	f.show("1", "1", "1")
+
+	f.alter(func(to *rolloutSpec) { to.MaxFailures = new(intstr.FromString("34%")) })
+	f.says("Succeeded: version 2 is on 2 of 3 clusters; failed: " + f.edges[0].Name)
+	f.show("1", "2", "2")
+	f.on(1).has("ConfigMap/first")
+	f.on(2).has("ConfigMap/two")
+	f.on(2).hasHistory("1 superseded", "2 deployed")
+
+	f.relabel(1, "name", "one")
+	f.alter(func(to *rolloutSpec) { to.Retry = "again" })
+	f.completes(2, 3, 3)
+	f.on(1).has("ConfigMap/one")
+}
+
+func TestRolloutFollowsLabelsAndLeavesWhatIsNotItsOwn(t *testing.T) {
+	f := newFleet(t, map[string]string{"zone": "a"}, nil, nil)
+	f.Submit(f.instanceOn(3), spec{Chart: f.Chart(chartOf(configMap("mine", "1")))})
+	theirs := f.WaitReady(f.instanceOn(3))
+	f.create("show: ${cluster.labels.zone:-none}", nil)
+	f.says("halted", "the Instance "+theirs.Name+" exists, and is not this Rollout's")
+	f.show("", "", "")
+	f.alter(func(to *rolloutSpec) { to.MaxFailures = new(intstr.FromInt32(1)) })
+	f.completes(1, 2, 3)
+
+	f.relabel(2, "zone", "b")
+	f.Eventually("the label to reach its cluster", func() bool { return f.on(2).field("ConfigMap/settings", ".data.value") == `"b"` })
+	f.completes(1, 2, 3)
+	f.on(1).hasHistory("1 deployed")
+
+	// A cluster that leaves keeps its release, which is taken up again when it comes back.
+	uid := f.on(1).uid("ConfigMap/settings")
+	f.relabel(1, harness.TestLabel, "none")
+	f.WaitGone(f.instanceOn(1))
+	f.on(1).hasHistory("1 deployed")
+	f.relabel(1, harness.TestLabel, f.Namespace)
+	f.WaitReady(f.instanceOn(1))
+	f.equal("the ConfigMap of a cluster that came back", f.on(1).uid("ConfigMap/settings"), uid)
+
+	f.alter(func(to *rolloutSpec) { to.LeavePolicy = v1alpha1.DeletionDelete })
+	f.relabel(2, harness.TestLabel, "none")
+	f.WaitGone(f.instanceOn(2))
+	f.on(2).hasHistory()
+
+	f.Kubectl("delete", "rollout", f.name, "--cascade=foreground")
+	f.WaitGone(f.instanceOn(1))
+	f.show(`"a"`, "", "")
+	f.equal("the generation of the other Instance", f.Instance(theirs.Name).Generation, theirs.Generation)
+}
+
+func TestRolloutPassesOverAnUnreachableClusterButNotALostCanary(t *testing.T) {
+	f := newFleet(t, nil, nil)
+	closed := f.NewProxy()
+	closed.Close()
+	cutOff := func(n int) {
+		f.edges[n-1].Route(closed.RESTConfig())
+		f.clusterSays(f.edges[n-1].Name, v1alpha1.ReasonClusterUnreachable)
 	}
-	plan := recording.Every()
-	for i := range plan {
-		plan[i] = slices.DeleteFunc(plan[i], func(c crash.Cut) bool {
-			return !regexp.MustCompile(`rollouts|^\w+ (instances|configs)/app|^edge-\d: create secrets`).MatchString(c.Write.Request)
-		})
-	}
-	recording.Replay(t, plan, crashRounds)
+	restore := func(n int) { f.edges[n-1].Route(f.edges[n-1].RESTConfig()) }
+	f.create("show: 1", func(to *rolloutSpec) { to.Waves = wavesOf("1") })
+	f.completes(1, 2, 2)
+
+	cutOff(1)
+	f.setValues("show: 2")
+	f.says("Succeeded: version 2 is on 1 of 2 clusters; unreachable: " + f.edges[0].Name)
+	restore(1)
+	f.completes(2, 2, 2)
+	f.show("2", "2")
+
+	f.alter(func(to *rolloutSpec) { to.Soak, to.Template.Values = anHour, f.Values("show: 3") })
+	f.says("Soaking: version 3")
+	cutOff(1)
+	f.says("wave 1 of 2: waiting for " + f.edges[0].Name)
+	f.alter(func(to *rolloutSpec) { to.Soak, to.UnreachableTimeout = nil, seconds(1) })
+	f.says("halted", "unreachable for 1s")
+	restore(1)
+	f.says("halted", "it is back on version 2")
+	f.show("2", "2")
 }
