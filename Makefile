@@ -5,6 +5,8 @@ export PATH := $(TOOLS)/test/bin:$(PATH)
 
 # Vet would analyse every dependency once more; `make lint` runs it.
 GO_TEST := go test -vet=off -count=1
+# `go tool` ignores build flags in GOFLAGS, and would compile the dependencies a second time.
+CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen
 CRDS := internal/operator/crds
 
 .PHONY: help build test crash samples corners bench lint generate verify test-tools lint-tools
@@ -36,12 +38,12 @@ lint: lint-tools ## Run go vet and golangci-lint on all code, the long tests inc
 	"$(TOOLS)/lint/bin/golangci-lint" run ./...
 
 generate: ## Write the deepcopy functions, the CRDs and docs/reference
-	go tool controller-gen object crd paths=./api/... output:crd:dir=$(CRDS)
+	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)
 	go run ./hack/reference docs/reference
 
 verify: ## Check that the generated files, go.mod and go.sum are current
 	@set -e; fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
-	go tool controller-gen object crd paths=./api/... output:crd:dir="$$fresh/crds" output:object:stdout >"$$fresh/deepcopy"; \
+	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir="$$fresh/crds" output:object:stdout >"$$fresh/deepcopy"; \
 	go run ./hack/reference "$$fresh/reference"; \
 	cat api/*/*/zz_generated.deepcopy.go | diff -u - "$$fresh/deepcopy" && \
 	diff -ru -x '*.go' $(CRDS) "$$fresh/crds" && \
