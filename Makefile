@@ -26,8 +26,8 @@ crash: test-tools ## Cut the operator off at each of its writes (long)
 samples: test-tools ## Take the charts in ../shared/samples through their life (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Samples
 
-corners: test-tools ## Run every other end-to-end test, the long ones included
-	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -skip 'Crash|Samples'
+corners: test-tools ## Run every other end-to-end test and the demo's, the long ones included
+	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... ./internal/demo -skip 'Crash|Samples'
 
 BENCH ?= install
 bench: test-tools build ## Run the benchmark that BENCH names (default: install)

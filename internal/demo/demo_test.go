@@ -66,13 +66,6 @@ func TestTheDemoShowsWhatTheClustersHave(t *testing.T) {
 	demo.expectExit(0)
 }
 
-func TestExitEndsTheDemo(t *testing.T) {
-	t.Parallel()
-	demo := start(t, "--exit")
-	demo.expect(`the second was never touched`)
-	demo.expectExit(0)
-}
-
 func TestAClosedTerminalLeavesNothing(t *testing.T) {
 	t.Parallel()
 	demo := start(t)

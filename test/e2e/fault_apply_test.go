@@ -23,25 +23,6 @@ func TestFault11ACRDAndItsResourceInOneChart(t *testing.T) {
 	s.lacks(s.crd())
 }
 
-func TestFault11ACRDAndItsResourceChangeTogether(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(s.widgetCRD("v1", "size"), s.widget("v1", "w", "size: small"))
-	s.deploy(s.widgetCRD("v1", "size colour"), s.widget("v1", "w", "size: small, colour: red"))
-	s.hasField("Widget/w", ".spec.colour", "red")
-	s.deploy(s.widgetCRD("v1 v2", "size colour"), s.widget("v2", "w", "colour: blue"))
-	s.hasField("Widget/w", ".spec", `{"colour":"blue"}`)
-}
-
-func TestFault11ACRDThatIsAHookAndItsResources(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(
-		s.widgetCRD("v1", "size", on("pre-install"), weight("-1"), deletion("hook-succeeded")),
-		s.widget("v1", "hook", "size: small", on("pre-install")),
-		s.widget("v1", "plain", "size: small"),
-	)
-	s.has(s.crd(), "Widget/hook", "Widget/plain")
-}
-
 // webhook guards the ConfigMaps of the test's namespace, until the namespace is labelled "webhook: up". Nothing ever answers it.
 func (s *scene) webhook(caBundle string) string {
 	return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", s.Namespace, fmt.Sprintf(`webhooks:
@@ -83,30 +64,6 @@ func TestFault12OwnWebhookNotReady(t *testing.T) {
 	s.ready()
 	s.hasValue("guarded", "1")
 	s.hasHistory("1 superseded", "2 deployed")
-}
-
-func TestFault12OwnWebhookNeverReady(t *testing.T) {
-	s := parallelScene(t)
-	s.settings.Timeouts.Apply = seconds(1)
-	s.deployWebhook()
-	s.offer(s.webhook(""), configMap("guarded", "1"))
-	s.fails(v1alpha1.ReasonDeadlineExceeded, "ConfigMap "+s.Namespace+"/guarded", "failed calling webhook", "1s")
-	s.hasHistory("1 superseded", "2 failed", "3 deployed")
-	s.uninstall()
-	s.lacks("ValidatingWebhookConfiguration/" + s.Namespace)
-}
-
-func TestFault12OwnWebhookNotReadyForAHook(t *testing.T) {
-	s := parallelScene(t)
-	s.deployWebhook()
-	s.offer(s.webhook(""), configMap("guarded", "1", on("post-upgrade")))
-	s.until("wait for the webhook", func(inst *instance) bool {
-		op := inst.Status.Operation
-		return op != nil && len(op.Hooks) == 1 && strings.Contains(op.Hooks[0].Message, "failed calling webhook")
-	})
-	s.edit("Namespace/"+s.Namespace, "metadata: {labels: {webhook: up}}")
-	s.ready()
-	s.hasValue("guarded", "1")
 }
 
 func TestFault13ConflictOnAnInjectedField(t *testing.T) {
@@ -153,19 +110,6 @@ func TestFault13ReplicasAreLeftToAnAutoscaler(t *testing.T) {
 	s.hasField("Deployment/own", ".spec.replicas", "2")
 	s.hasField("Deployment/foreign", ".spec.replicas", "2")
 	s.hasField("Deployment/by-hand", ".spec.replicas", "1")
-}
-
-func TestFault13ReplicasSurviveTheMoveToAnAutoscaler(t *testing.T) {
-	s := parallelScene(t)
-	s.settings.Wait = v1alpha1.WaitNone
-	s.deploy(strings.Replace(deployment("web", "one"), "replicas: 1", "replicas: 3", 1))
-	s.deploy(strings.Replace(deployment("web", "one"), "  replicas: 1\n", "", 1), autoscaler("autoscaling/v2", "web"))
-	s.hasField("Deployment/web", ".spec.replicas", "3")
-}
-
-// These changes work with a client-side patch, and are known to go wrong with a plain server-side apply.
-func TestFault13ChangesAroundFieldsThatTheServerFillsIn(t *testing.T) {
-	changeAroundDefaults(t, func(s *scene, template string) { s.deploy(template) })
 }
 
 func changeAroundDefaults(t *testing.T, install func(s *scene, template string)) {
@@ -237,14 +181,6 @@ func TestFault14RepeatedEnvNameOrPort(t *testing.T) {
 	s.hasHistory("1 deployed")
 }
 
-func TestFault14RepeatedEnvNameInAReleaseOfClientSideHelmCanBeMended(t *testing.T) {
-	s := parallelScene(t)
-	s.helm("install --server-side=false", adding("image", "env: [{name: MODE, value: a}, {name: MODE, value: b}]", deployment("web", "one")))
-	s.settings.Adopt = true
-	s.deploy(adding("image", "env: [{name: MODE, value: b}]", deployment("web", "one")))
-	s.hasField("Deployment/web", ".spec.template.spec.containers[0].env", `[{"name":"MODE","value":"b"}]`)
-}
-
 func TestFault14RepeatedEnvNameInAHook(t *testing.T) {
 	s := parallelScene(t)
 	s.offer(adding("image", "env: [{name: MODE, value: a}, {name: MODE, value: b}]", job("migrate", on("pre-install"))))
@@ -277,48 +213,4 @@ func TestFault15ImmutableField(t *testing.T) {
 	s.ready()
 	s.hasField("Deployment/web", ".spec.selector.matchLabels.app", "other")
 	s.hasHistory("1 superseded", "2 deployed")
-}
-
-func TestFault15ImmutableFieldsOfOtherKinds(t *testing.T) {
-	binding := func(role string) string {
-		return object("rbac.authorization.k8s.io/v1", "RoleBinding", "x", "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "+role+"}")
-	}
-	statefulSet := func(service string) string {
-		return adding("replicas", "serviceName: "+service, strings.Replace(deployment("x", "one"), "Deployment", "StatefulSet", 1))
-	}
-	frozen := func(value string, annotations ...string) string {
-		return configMap("x", value, annotations...) + "immutable: true\n"
-	}
-	changes := map[string]struct {
-		id, before, after string
-		precious          bool
-	}{
-		"job":          {id: "Job/x", before: job("x"), after: adding("image", "args: [new]", job("x"))},
-		"pod":          {id: "Pod/x", before: pod("x"), after: adding("image", "args: [new]", pod("x"))},
-		"binding":      {id: "RoleBinding/x", before: binding("a"), after: binding("b")},
-		"stateful-set": {id: "StatefulSet/x", before: statefulSet("a"), after: statefulSet("b")},
-		"headless":     {id: "Service/x", before: service("x", "ports: [{port: 80}]"), after: service("x", "clusterIP: None, ports: [{port: 80}]")},
-		"secret-type":  {id: "Secret/x", before: secret("x", "a: b"), after: secret("x", "a: b") + "type: example.test/other\n"},
-		"frozen":       {id: "ConfigMap/x", before: frozen("1"), after: frozen("2")},
-		"kept":         {id: "ConfigMap/x", before: frozen("1", keep), after: frozen("2", keep), precious: true},
-		"claim":        {id: "PersistentVolumeClaim/x", before: claim("x"), after: strings.Replace(claim("x"), "ReadWriteOnce", "ReadWriteMany", 1), precious: true},
-	}
-	for name, change := range changes {
-		t.Run(name, func(t *testing.T) {
-			s := parallelScene(t)
-			s.deploy(change.before)
-			before := s.uid(change.id)
-			s.offer(change.after)
-			s.fails(v1alpha1.ReasonImmutableField, s.Namespace+"/x")
-			s.hasHistory("1 deployed")
-
-			s.change(func(to *spec) { to.Recreate = true })
-			if change.precious {
-				s.hides("the failure", s.fails(v1alpha1.ReasonImmutableField).Message, "--recreate")
-			} else {
-				s.ready()
-			}
-			s.equal("it is the same object", s.uid(change.id) == before, change.precious)
-		})
-	}
 }

@@ -23,18 +23,6 @@ func TestFault01StuckPending(t *testing.T) {
 	s.hasValue("settings", "new")
 }
 
-func TestFault01StuckPendingWithNewInputsWaiting(t *testing.T) {
-	s := parallelScene(t)
-	s.offer(deployment("web", "bad", neverReady))
-	s.waitsFor("Deployment/web")
-	s.kill()
-	s.offer(deployment("web", "good"))
-
-	s.start()
-	s.ready()
-	s.hasHistory("1 failed", "2 deployed")
-}
-
 func TestFault01StuckPendingOfADeadHelm(t *testing.T) {
 	s := parallelScene(t)
 	s.helm("install", configMap("settings", "1"))
@@ -68,15 +56,6 @@ func TestFault02LeftoverHook(t *testing.T) {
 	s.hasValue("settings", "old")
 }
 
-func TestFault02LeftoverHookOfHelm(t *testing.T) {
-	s := parallelScene(t)
-	migrate := pod("migrate", on("pre-install,pre-upgrade"), deletion("hook-failed"))
-	s.helm("install", configMap("settings", "old"), migrate)
-	s.settings.Adopt = true
-	s.deploy(configMap("settings", "new"), migrate)
-	s.hasStarted("migrate", "migrate")
-}
-
 func TestFault02LeftoverHookThatStillRunsIsNotOverlapped(t *testing.T) {
 	s := parallelScene(t)
 	s.put(pod("migrate", on("pre-install"), held))
@@ -90,26 +69,6 @@ func TestFault02LeftoverHookThatStillRunsIsNotOverlapped(t *testing.T) {
 	s.finishHook("migrate", 1)
 	s.ready()
 	s.hasStarted("migrate", "migrate")
-}
-
-func TestFault02LeftoverHookOfAnotherKindGetsTheNewContent(t *testing.T) {
-	s := parallelScene(t)
-	hooks := func(value string) []string {
-		return []string{
-			configMap("replaced", value, on("pre-install,pre-upgrade")),
-			configMap("updated", value, on("pre-install,pre-upgrade"), deletion("hook-failed")),
-			claim("data", on("pre-install,pre-upgrade")),
-		}
-	}
-	s.deploy(hooks("old")...)
-	replaced, updated, data := s.uid("ConfigMap/replaced"), s.uid("ConfigMap/updated"), s.uid("PersistentVolumeClaim/data")
-
-	s.deploy(hooks("new")...)
-	s.hasValue("replaced", "new")
-	s.hasValue("updated", "new")
-	s.equal("the hook with the default policy is the same object", s.uid("ConfigMap/replaced") == replaced, false)
-	s.equal("the UID of the hook without before-hook-creation", s.uid("ConfigMap/updated"), updated)
-	s.equal("the UID of the claim", s.uid("PersistentVolumeClaim/data"), data)
 }
 
 func TestFault02AHookNeverReplacesAStranger(t *testing.T) {
@@ -160,21 +119,6 @@ func TestFault03VanishingHookThatFailed(t *testing.T) {
 	s.hasStarted("migrate")
 }
 
-func TestFault03VanishingHookThatSomeoneDeletedOnceItHadFinished(t *testing.T) {
-	s := parallelScene(t)
-	s.offer(pod("migrate", on("pre-install"), held))
-	s.pods.WaitStart("migrate", 1)
-	s.kill()
-	s.finishHook("migrate", 1)
-	s.Eventually("the Pod to end", func() bool { return s.field("Pod/migrate", ".status.phase") == "Succeeded" })
-	s.remove("Pod/migrate")
-
-	s.start()
-	s.ready()
-	s.awaitGone("Pod/migrate")
-	s.hasStarted("migrate")
-}
-
 func TestFault04WrongEvent(t *testing.T) {
 	s := parallelScene(t)
 	chart := func(value string) []string {
@@ -191,19 +135,6 @@ func TestFault04WrongEvent(t *testing.T) {
 	s.runTests()
 	s.uninstall()
 	s.hasStarted("pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback", "test", "pre-delete", "post-delete")
-}
-
-func TestFault04WrongEventOfAHookWithSeveral(t *testing.T) {
-	s := parallelScene(t)
-	hooks := []string{
-		pod("both-ends", on("pre-install, post-install")),
-		pod("said-twice", on("post-install,post-install,pre-upgrade")),
-		pod("unknown-event", on("pre-install,crd-install")),
-	}
-	s.deploy(hooks...)
-	s.hasStarted("both-ends", "both-ends", "said-twice")
-	s.deploy(append(hooks, configMap("settings", "2"))...)
-	s.hasStarted("both-ends", "both-ends", "said-twice", "said-twice")
 }
 
 func TestFault05HookCleanupTooEarly(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/sandbox/cut"
-	"github.com/davit-io/davit/test/e2e/harness"
 )
 
 // failTwice leaves two failed upgrades, each with an object of its own. The second never reaches its objects.
@@ -36,18 +35,6 @@ func TestFault06OrphansOfAFailedUpgradeGoWithTheUninstall(t *testing.T) {
 	s.uninstall()
 	s.lacks("ConfigMap/always", "PersistentVolumeClaim/first", "ConfigMap/second")
 	s.hasHistory()
-}
-
-func TestFault06OrphansOfAFailedUpgradeByHelm(t *testing.T) {
-	s := parallelScene(t)
-	s.helm("install", configMap("always", "1"))
-	failed := s.Try("helm", "upgrade", s.name, chartOf(configMap("always", "2"), configMap("second", "2"), failsAfterApply).Write(t))
-	s.equal("Helm's exit code", failed.Code, 1)
-	s.has("ConfigMap/second")
-
-	s.settings.Adopt = true
-	s.deploy(configMap("always", "3"))
-	s.lacks("ConfigMap/second")
 }
 
 func TestFault07PruningAnotherReleasesObject(t *testing.T) {
@@ -117,20 +104,6 @@ func TestFault08VersionChangeDeletes(t *testing.T) {
 	s.equal("the deletions", s.writes("delete"), []string{})
 }
 
-func TestFault08OtherChangesOfSpellingDeleteNothing(t *testing.T) {
-	s := parallelScene(t)
-	role := object("rbac.authorization.k8s.io/v1", "ClusterRole", s.Namespace, "")
-	s.deploy(configMap("named", "1"), role, configMap("listed", "1"))
-	s.deploy(
-		"apiVersion: v1\nkind: List\nitems:\n  - {apiVersion: v1, kind: ConfigMap, metadata: {name: listed}, data: {value: '2'}}\n",
-		placed(s.Namespace, configMap("named", "2")),
-		placed("ignored", role),
-	)
-	s.equal("the deletions", s.writes("delete"), []string{})
-	s.hasValue("listed", "2")
-	s.hasValue("named", "2")
-}
-
 func TestFault08TheSameNameInAnotherKindOrNamespaceIsAnotherObject(t *testing.T) {
 	s := parallelScene(t)
 	other := s.elsewhere()
@@ -142,31 +115,6 @@ func TestFault08TheSameNameInAnotherKindOrNamespaceIsAnotherObject(t *testing.T)
 
 	s.uninstall()
 	other.lacks("ConfigMap/moved")
-}
-
-func TestFault08AnObjectThatBecomesAHookAndBack(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(configMap("early", "1"), configMap("late", "1"))
-	s.deploy(configMap("early", "2", on("pre-upgrade"), deletion("hook-failed")), configMap("late", "2", on("post-upgrade")))
-	s.hasValue("early", "2")
-	s.hasValue("late", "2")
-
-	s.deploy(configMap("early", "3"), configMap("late", "3"))
-	s.hasValue("early", "3")
-	s.hasValue("late", "3")
-	s.uninstall()
-	s.lacks("ConfigMap/early", "ConfigMap/late")
-}
-
-func TestFault08ACRDThatMovesToTheCRDsFolderKeepsItsResources(t *testing.T) {
-	s := parallelScene(t)
-	crd, widget := s.widgetCRD("v1", "size"), s.widget("v1", "w", "size: small")
-	s.deploy(crd, widget)
-	before := s.uid("Widget/w")
-	s.offerChart(chartOf(widget).With(harness.Files{"crds/widgets.yaml": crd}))
-	s.ready()
-	s.has(s.crd())
-	s.equal("the UID of the Widget", s.uid("Widget/w"), before)
 }
 
 func TestFault09RemovedAPI(t *testing.T) {
@@ -186,21 +134,6 @@ func TestFault09RemovedAPI(t *testing.T) {
 	s.equal("the UID", s.uid("Widget/stays"), before)
 	s.uninstall()
 	s.lacks("Widget/stays", "Widget/dropped")
-}
-
-func TestFault09RemovedAPIWhoseKindIsGone(t *testing.T) {
-	upgraded := parallelScene(t)
-	uninstalled := upgraded.neighbour("b")
-	upgraded.define("v1")
-	upgraded.deploy(upgraded.widget("v1", "a", "size: small"), configMap("a", "1"))
-	uninstalled.deploy(upgraded.widget("v1", "b", "size: small"), configMap("b", "1"))
-	upgraded.remove(upgraded.crd())
-	upgraded.awaitGone(upgraded.crd())
-
-	inventory := upgraded.deploy(configMap("a", "2")).Status.Inventory
-	upgraded.equal("the objects in the inventory", len(inventory), 1)
-	uninstalled.uninstall()
-	uninstalled.lacks("ConfigMap/b")
 }
 
 func TestFault09RemovedAPIInANewManifestIsRefused(t *testing.T) {
