@@ -4,9 +4,13 @@ import (
 	"slices"
 	"testing"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/sandbox/cut"
@@ -148,6 +152,31 @@ func TestFault21DeletionKeepsAControllerUntilItsResourcesAreGone(t *testing.T) {
 	s.edit("Widget/w", "metadata: {finalizers: null}")
 	s.WaitGone(s.name)
 	s.lacks("Deployment/controller", s.crd())
+}
+
+// A failure of the server's finalizer can leave the CRD for five minutes. It fails on resources that nobody has read yet.
+func TestFault21DeletionOfAnUnreadCRDDoesNotFailInTheServer(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(s.widgetCRD("v1", "size"))
+	changes, err := s.Client.Watch(t.Context(), &apiextensionsv1.CustomResourceDefinitionList{}, client.MatchingFields{"metadata.name": s.crdName()})
+	s.must(err)
+	defer changes.Stop()
+
+	s.Delete(s.name)
+	for event := range changes.ResultChan() {
+		crd, ok := event.Object.(*apiextensionsv1.CustomResourceDefinition)
+		if !ok {
+			break
+		}
+		if c := apihelpers.FindCRDCondition(crd, apiextensionsv1.Terminating); c != nil && c.Reason == "InstanceDeletionFailed" {
+			t.Fatalf("the server's finalizer failed: %s", c.Message)
+		}
+		if event.Type == watch.Deleted {
+			s.WaitGone(s.name)
+			return
+		}
+	}
+	t.Fatal("the watch of the CRD broke")
 }
 
 func TestFault22StaleSuccess(t *testing.T) {

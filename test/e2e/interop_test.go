@@ -38,7 +38,13 @@ func waitFlags(program string) []string {
 	return []string{"--timeout=2m"}
 }
 
-func runHelm(e *harness.Env, args ...string)  { e.Helm(slices.Concat(args, waitFlags("helm"))...) }
+func runHelm(e *harness.Env, args ...string) {
+	if args[0] == "uninstall" {
+		e.OpenCRDs()
+	}
+	e.Helm(slices.Concat(args, waitFlags("helm"))...)
+}
+
 func runDavit(e *harness.Env, args ...string) { e.Davit(slices.Concat(args, waitFlags("davit"))...) }
 
 func TestHelmInteroperability(t *testing.T) {

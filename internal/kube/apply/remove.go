@@ -102,6 +102,13 @@ func (a *Applier) Remove(ctx context.Context, r *Removal) error {
 
 func (a *Applier) removeOnce(ctx context.Context, r *Removal) error {
 	if r.Fate == Delete {
+		if kube.CRDs.Has(r.Entry.ObjectRef) {
+			a.Cluster.OpenStorage(ctx, r.Entry.Name)
+			// That may have taken seconds.
+			if err := a.Confirm(ctx); err != nil {
+				return err
+			}
+		}
 		return a.Cluster.Delete(ctx, r.Address(), r.live)
 	}
 	if !r.Writes() {

@@ -4,8 +4,11 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/internal/kube"
 )
 
 const (
@@ -53,6 +56,21 @@ func (e *Env) Patch(name string, obj client.Object, change func()) {
 		before, _ := obj.DeepCopyObject().(client.Object)
 		change()
 		return e.Client.Patch(e.t.Context(), obj, client.MergeFrom(before))
+	}))
+}
+
+// OpenCRDs opens the storage of the CRDs that this namespace's releases own. Helm does not, so its uninstall may wait minutes for them.
+func (e *Env) OpenCRDs() {
+	e.t.Helper()
+	cluster, err := kube.Connect(e.RESTConfig())
+	check(e.t, err)
+	all, err := cluster.Metadata.Resource(kube.CRDs.Resource()).List(e.t.Context(), metav1.ListOptions{})
+	check(e.t, err)
+	check(e.t, kube.Each(all.Items, func(_ int, crd metav1.PartialObjectMetadata) error {
+		if crd.Annotations["meta.helm.sh/release-namespace"] == e.Namespace {
+			cluster.OpenStorage(e.t.Context(), crd.Name)
+		}
+		return nil
 	}))
 }
 
