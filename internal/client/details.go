@@ -89,13 +89,9 @@ func (c *Client) configsInForce(ctx context.Context, inst *v1alpha1.Instance) ([
 
 // extraKinds are those of an Instance's Profile.
 func (c *Client) extraKinds(ctx context.Context, inst *v1alpha1.Instance) ([]schema.GroupKind, error) {
-	if inst.Spec.Profile == "" {
-		return nil, nil
-	}
-	profile := &v1alpha1.Profile{}
-	err := c.hub.Get(ctx, Key{Namespace: inst.Namespace, Name: inst.Spec.Profile}, profile)
+	extra, err := c.engine.Inputs.ExtraKinds(ctx, inst)
 	var kinds []schema.GroupKind
-	for _, kind := range profile.Spec.ExtraKinds {
+	for _, kind := range extra {
 		kinds = append(kinds, schema.GroupKind{Group: kind.Group, Kind: kind.Kind})
 	}
 	return kinds, err

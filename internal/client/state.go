@@ -93,7 +93,7 @@ func sameInputs(a, b v1alpha1.InstanceSpec) bool {
 // sameAdaptation compares the inputs that are neither chart nor values.
 func sameAdaptation(a, b v1alpha1.InstanceSpec) bool {
 	adaptation := func(s v1alpha1.InstanceSpec) v1alpha1.InstanceSpec {
-		return v1alpha1.InstanceSpec{Profile: s.Profile, ValuesFrom: s.ValuesFrom, PostRender: s.PostRender, Pinned: s.Pinned}
+		return v1alpha1.InstanceSpec{Profile: s.Profile, ValuesFrom: s.ValuesFrom, PostRender: s.PostRender, RenderAs: s.RenderAs, Pinned: s.Pinned}
 	}
 	return sameSpec(adaptation(a), adaptation(b))
 }

@@ -75,7 +75,7 @@ func (c *Client) objects(ctx context.Context, inst *v1alpha1.Instance) (objects 
 	extraKinds, profileErr := c.extraKinds(ctx, inst)
 	for _, kind := range extraKinds {
 		for _, each := range append([]schema.GroupKind{kind}, descendants[kind]...) {
-			searches[shelf{each, inst.ReleaseNamespace()}] = nil
+			searches[shelf{each, inst.ObjectNamespace()}] = nil
 		}
 	}
 	others, gaps := s.search(ctx, searches)
@@ -83,7 +83,7 @@ func (c *Client) objects(ctx context.Context, inst *v1alpha1.Instance) (objects 
 		gaps = append(gaps, "the Profile's extra kinds cannot be read: "+Brief(profileErr))
 	}
 	objects = arrange(inventory, others, func(obj *unstructured.Unstructured) bool {
-		return slices.Contains(extraKinds, obj.GroupVersionKind().GroupKind()) && namesRelease(obj, inst.Place())
+		return slices.Contains(extraKinds, obj.GroupVersionKind().GroupKind()) && namesRelease(obj, inst)
 	})
 	if troubled(objects) {
 		maskObjects(objects, c.masker(ctx, inst))
@@ -92,8 +92,11 @@ func (c *Client) objects(ctx context.Context, inst *v1alpha1.Instance) (objects 
 }
 
 // namesRelease reports whether an object says that it belongs to a release, in one of the ways that charts have.
-func namesRelease(obj metav1.Object, place v1alpha1.Place) bool {
-	own := obj.GetLabels()
+func namesRelease(obj metav1.Object, inst *v1alpha1.Instance) bool {
+	own, place := obj.GetLabels(), inst.Place()
+	if label := inst.Spec.TrackingLabel(); label.Key != "" {
+		return own[label.Key] == label.Value
+	}
 	return own["app.kubernetes.io/instance"] == place.ReleaseName || own["release"] == place.ReleaseName ||
 		apply.ReleaseOf(obj) == Key{Namespace: place.Namespace, Name: place.ReleaseName}
 }

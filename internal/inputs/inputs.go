@@ -69,7 +69,7 @@ func (r *Resolved) add(blob content.Blob) v1alpha1.ContentDigest {
 // Resolve sends a request only for what has changed, for a chart that is not pinned yet, or if repin is set.
 // Its error may be a *MissingError.
 func (r *Resolver) Resolve(ctx context.Context, inst *v1alpha1.Instance, repin bool) (Resolved, error) {
-	resolved := Resolved{Snapshot: v1alpha1.Snapshot{StoredValues: inst.Spec.StoredValues}}
+	resolved := Resolved{Snapshot: v1alpha1.Snapshot{StoredValues: inst.Spec.StoredValues, RenderAs: inst.Spec.RenderAs}}
 	if inst.Spec.Values != nil {
 		text, err := canonicalJSON(inst.Spec.Values.Raw)
 		if err != nil {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/content/archive"
@@ -35,6 +37,18 @@ func (r *Resolver) Defaults(ctx context.Context, inst *v1alpha1.Instance) (v1alp
 		return v1alpha1.PlaceDefaults{}, err
 	}
 	return profile.Spec.PlaceDefaults, nil
+}
+
+// ExtraKinds are those of an Instance's Profile or, while there is none, the Instance's own.
+func (r *Resolver) ExtraKinds(ctx context.Context, inst *v1alpha1.Instance) ([]v1alpha1.ExtraKind, error) {
+	if inst.Spec.Profile == "" {
+		return inst.Spec.ExtraKinds, nil
+	}
+	var profile v1alpha1.Profile
+	if err := r.reader().Get(ctx, client.ObjectKey{Namespace: inst.Namespace, Name: inst.Spec.Profile}, &profile); err != nil {
+		return inst.Spec.ExtraKinds, client.IgnoreNotFound(err)
+	}
+	return profile.Spec.ExtraKinds, nil
 }
 
 func presentPlace(inst *v1alpha1.Instance) v1alpha1.PlaceDefaults {

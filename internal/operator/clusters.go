@@ -10,7 +10,7 @@ import (
 )
 
 func (w *wiring) addClusters(ctx context.Context) error {
-	bell := &wake.Bell{}
+	bell := &w.bell
 	w.engine.Fleet = fleet.New(ctx, w.hub, fleet.Options{
 		Server: w.engine.Hub, Cache: w.mgr.GetCache(), Namespace: w.options.Namespace, AllowExec: w.options.AllowExec,
 		Wake: bell.Ring, Changed: bell.RingCluster,

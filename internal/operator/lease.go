@@ -27,7 +27,8 @@ const (
 
 // A lease is the lock of the election, and what tells the CLI that an operator runs.
 type lease struct {
-	lock *resourcelock.LeaseLock
+	lock  *resourcelock.LeaseLock
+	since metav1.Time
 }
 
 func newLease(ctx context.Context, hub kubernetes.Interface) (*lease, error) {
@@ -40,7 +41,7 @@ func newLease(ctx context.Context, hub kubernetes.Interface) (*lease, error) {
 		return nil, fmt.Errorf("creating namespace %s: %w", v1alpha1.LeaseNamespace, err)
 	}
 	host, err := os.Hostname()
-	return &lease{&resourcelock.LeaseLock{
+	return &lease{since: metav1.Now(), lock: &resourcelock.LeaseLock{
 		LeaseMeta:  metav1.ObjectMeta{Namespace: v1alpha1.LeaseNamespace, Name: v1alpha1.LeaseName},
 		Client:     hub.CoordinationV1(),
 		LockConfig: resourcelock.ResourceLockConfig{Identity: host + "_" + rand.Text()[:8]},
@@ -61,9 +62,8 @@ func (l *lease) beat(ctx context.Context, alive func()) error {
 }
 
 func (l *lease) renew(ctx context.Context) error {
-	now := metav1.Now()
 	record := resourcelock.LeaderElectionRecord{
-		HolderIdentity: l.lock.Identity(), LeaseDurationSeconds: int(leaseDuration.Seconds()), AcquireTime: now, RenewTime: now,
+		HolderIdentity: l.lock.Identity(), LeaseDurationSeconds: int(leaseDuration.Seconds()), AcquireTime: l.since, RenewTime: metav1.Now(),
 	}
 	_, _, err := l.lock.Get(ctx)
 	if apierrors.IsNotFound(err) {

@@ -20,6 +20,7 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/subscription"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/kubeconfig"
@@ -40,7 +41,10 @@ type Options struct {
 	// AllowExec are the programs that a Cluster's kubeconfig may run.
 	AllowExec kubeconfig.Programs
 	// Renderer is a pool to share. By default the operator has its own.
-	Renderer *render.Pool
+	Renderer      *render.Pool
+	Subscriptions subscription.Options
+	// APIs are served beside the controllers, by every replica, from when the hub has the CRDs until the context ends.
+	APIs []func(context.Context) error
 }
 
 // Run installs the admission policy and the CRDs, and runs the controllers until ctx ends.
@@ -96,6 +100,11 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 	}))
 	if err != nil {
 		return err
+	}
+	for _, serve := range options.APIs {
+		if err := mgr.Add(everyReplica(serve)); err != nil {
+			return err
+		}
 	}
 	return runManager(ctx, mgr)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/davit-io/davit/internal/app/collector"
 	"github.com/davit-io/davit/internal/app/instance"
 	"github.com/davit-io/davit/internal/app/sources"
+	"github.com/davit-io/davit/internal/app/wake"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/kube"
@@ -24,6 +25,8 @@ type wiring struct {
 	hub     *kube.Cluster
 	options Options
 	engine  *release.Engine
+	// bell rings for news from the clusters.
+	bell wake.Bell
 	// sources tell of changes of Profiles, Secrets and ConfigMaps, once addInputs has run.
 	sources *sources.Watches
 	// wakers name the Instances that news elsewhere concerns.
@@ -40,7 +43,7 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, hub *kube.Cluster, op
 	w := &wiring{mgr: mgr, hub: hub, options: options, engine: &release.Engine{
 		Hub: uncached, Renderer: options.Renderer, Inputs: &inputs.Resolver{Hub: uncached, Cache: mgr.GetCache(), Store: store},
 	}}
-	for _, add := range []func(context.Context) error{w.addClusters, w.addInputs, w.addConfigs, w.addRollouts} {
+	for _, add := range []func(context.Context) error{w.addClusters, w.addInputs, w.addConfigs, w.addRollouts, w.addSubscriptions} {
 		if err := add(ctx); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func notOwned(strangers []error) *Failure {
 
 // survey reads what a plan will meet on the cluster, and works out the inventory that covers it.
 func (r *run) survey(ctx context.Context, p *plan) (err error) {
-	if p.namespacesNeeded, err = r.missingNamespaces(ctx); err != nil {
+	if p.namespacesNeeded, err = r.missingNamespaces(ctx, p.op.Inputs.RenderAs); err != nil {
 		return err
 	}
 	var group errgroup.Group
@@ -94,10 +95,10 @@ func checkSize(rec *record.Record) error {
 	return err
 }
 
-// missingNamespaces lists which of the release's two namespaces have to be created.
-func (r *run) missingNamespaces(ctx context.Context) ([]string, error) {
+// missingNamespaces lists which of the release's namespaces have to be created.
+func (r *run) missingNamespaces(ctx context.Context, as v1alpha1.RenderAs) ([]string, error) {
 	var missing []string
-	for _, name := range slices.Compact([]string{r.owner.Release.Namespace, r.store.Namespace}) {
+	for _, name := range slices.Compact([]string{cmp.Or(as.Namespace, r.owner.Release.Namespace), r.owner.Release.Namespace, r.store.Namespace}) {
 		switch live, err := r.Cluster.GetMetadata(ctx, kube.Namespaces.Address("", "", name)); {
 		case kube.IsRefusal(err):
 			// Someone whose rights end at a namespace may not read the namespace itself.
@@ -145,7 +146,7 @@ func (r *run) checkOwner(obj manifest.Object, p *plan) error {
 	ref, live := obj.ObjectRef, p.live[obj.ObjectRef]
 	// A Config touches only its own Instance, whatever that was once allowed to take.
 	takes := r.inst.Spec.TakeOwnership && p.op.Action != v1alpha1.ActionConfigure && !render.FromConfig(obj.Source)
-	if live == nil || r.owner.Owns(live) || r.passes(live) || takes {
+	if live == nil || r.owner.Owns(live) || r.owner.Inherits(live) || r.passes(live) || r.shares(ref) || takes {
 		return nil
 	}
 	owner := apply.ReleaseOf(live)

@@ -25,7 +25,7 @@ func (r *run) compare(ctx context.Context, p *plan) ([]diff.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	leavers, err := r.readLeavers(ctx, leaving(p.inventory, p.objects))
+	leavers, err := r.readLeavers(ctx, slices.DeleteFunc(leaving(p.inventory, p.objects), r.forgotten))
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +67,9 @@ func (r *run) compareDefinition(ctx context.Context, d definition) (diff.Change,
 }
 
 func (h *rehearsal) compare(ctx context.Context, obj manifest.Object) (diff.Change, error) {
+	if h.shares(obj.ObjectRef) && h.plan.live[obj.ObjectRef] != nil {
+		return diff.Change{ObjectRef: obj.ObjectRef, Verb: diff.Unchanged}, nil
+	}
 	result, err := h.try(ctx, obj)
 	if err != nil {
 		return diff.Change{}, err

@@ -77,6 +77,9 @@ func (r *run) surveyCRD(ctx context.Context, api *kube.API, binder manifest.Bind
 	if err != nil || len(docs) == 0 {
 		return nil, err
 	}
+	if label := r.inst.Spec.TrackingLabel(); label.Key != "" {
+		docs[0].SetLabels(apply.With(docs[0].GetLabels(), map[string]string{label.Key: label.Value}))
+	}
 	obj, err := binder.One(docs[0])
 	return []definition{{obj, live}}, err
 }

@@ -173,6 +173,8 @@ func recovery(inst *v1alpha1.Instance, op *v1alpha1.Operation, deployed int) (in
 	switch formers := inst.Status.Former; {
 	case op.Action == v1alpha1.ActionInstall && len(formers) > 0:
 		return 0, fmt.Sprintf("The release %s is untouched, and moving back there removes this one. %s", formers[0].Place, retry)
+	case op.Action == v1alpha1.ActionInstall && removable(inst):
+		return 0, "The Instance is removed, as failedInstall is Remove."
 	case op.Action == v1alpha1.ActionInstall:
 		return 0, "What was installed is kept. " + retry
 	case op.Action == v1alpha1.ActionConfigure && deployed != 0 && deployed < op.Revision && op.Cause.Reason != v1alpha1.ReasonForeignRevision:
@@ -192,6 +194,23 @@ func recovery(inst *v1alpha1.Instance, op *v1alpha1.Operation, deployed int) (in
 	default:
 		return deployed, retry
 	}
+}
+
+// removable reports whether an Instance asks to go with a failed install, and has never got as far as post-install hooks.
+func removable(inst *v1alpha1.Instance) bool {
+	return inst.Spec.FailedInstall == v1alpha1.FailedInstallRemove && len(inst.Status.Former) == 0 &&
+		!slices.ContainsFunc(inst.Status.History, func(known v1alpha1.Revision) bool {
+			return known.Number > 1 || known.Result != v1alpha1.ResultFailed || known.FailedIn == v1alpha1.PhasePostHooks
+		})
+}
+
+// Discarded reports whether an Instance's first install has failed, and the Instance is to be deleted for that or is being so.
+func Discarded(inst *v1alpha1.Instance) bool {
+	if op := inst.Status.Operation; op != nil {
+		return op.Action == v1alpha1.ActionUninstall && op.SkipHooks
+	}
+	failure := inst.Status.Failure
+	return failure != nil && failure.Action == v1alpha1.ActionInstall && removable(inst)
 }
 
 // divergence says how Helm's records differ from what davit left, or nil if they do not.

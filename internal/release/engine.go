@@ -148,7 +148,11 @@ func (r *run) turnTo(target fleet.Target) {
 
 // OwnerOf names the release of an Instance.
 func OwnerOf(inst *v1alpha1.Instance) apply.Owner {
-	return apply.Owner{Release: types.NamespacedName{Namespace: inst.ReleaseNamespace(), Name: inst.ReleaseName()}, Instance: inst.UID}
+	owner := apply.Owner{Release: types.NamespacedName{Namespace: inst.ReleaseNamespace(), Name: inst.ReleaseName()}, Instance: inst.UID}
+	if as := inst.Spec.RenderAs; as.ReleaseName != "" {
+		owner.Alias = inst.ObjectNamespace() + "/" + as.ReleaseName
+	}
+	return owner
 }
 
 // StorageOf names an Instance's release by where its records are.
@@ -190,7 +194,10 @@ func (r *run) advance(ctx context.Context) error {
 	if err := r.arrive(ctx); err != nil {
 		return err
 	}
-	if err := r.operate(ctx); err != nil || !atRest(r.status) {
+	if err := r.operate(ctx); err != nil {
+		return err
+	}
+	if err := r.advanceTestRuns(ctx); err != nil || !atRest(r.status) {
 		return err
 	}
 	if err := r.monitor(ctx); err != nil {
@@ -252,6 +259,6 @@ func (r *run) applier() *apply.Applier {
 	spec := r.inst.Spec
 	return &apply.Applier{
 		Cluster: r.Cluster, Owner: r.owner, Confirm: r.Confirm,
-		Ignore: spec.IgnoreFields, TakeOwnership: spec.TakeOwnership, Recreate: spec.Recreate,
+		Ignore: spec.IgnoreFields, TakeOwnership: spec.TakeOwnership, Recreate: spec.Recreate, ShareCRDs: spec.ShareCRDs,
 	}
 }

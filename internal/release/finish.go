@@ -125,7 +125,7 @@ func (r *run) conclude(op *v1alpha1.Operation, history record.History) {
 func (r *run) revisionOf(op *v1alpha1.Operation, result v1alpha1.Result) v1alpha1.Revision {
 	return v1alpha1.Revision{
 		Number: op.Revision, Operation: op.ID, Action: op.Action, Result: result, Time: r.now(), Chart: op.Chart,
-		Inputs: op.Inputs, Basis: op.Basis, RollbackTo: op.RollbackTo, RecordDigest: op.RecordDigest, Migrated: migrated(op),
+		Inputs: op.Inputs, Basis: op.Basis, RollbackTo: op.RollbackTo, RecordDigest: op.RecordDigest, FailedIn: op.FailedIn, Migrated: migrated(op),
 	}
 }
 
@@ -157,6 +157,7 @@ func (r *run) close(op *v1alpha1.Operation) {
 	r.report(v1alpha1.Outcome{
 		Generation: op.Generation, Action: op.Action, Result: resultOf(op), Revision: op.Revision, Automatic: op.Automatic, Message: description(op),
 	})
+	r.noteHookObjects(op)
 	r.status.Operation, r.status.LastOperation, r.plan = nil, op, nil
 	r.progress.After, r.ended = 0, true
 	if retryRequested(r.inst) {

@@ -30,7 +30,7 @@ func (r *run) runner(op *v1alpha1.Operation, secretSources []*record.Record) *ho
 	return &hook.Runner{
 		Cluster: r.Cluster, Watches: r.Watches, Journal: r, Operation: op,
 		Release: r.owner.Release, Instance: client.ObjectKeyFromObject(r.inst),
-		Timeout: v1alpha1.TimeoutOrDefault(r.inst.Spec.Timeouts.Hook), TakeOwnership: r.inst.Spec.TakeOwnership, Now: time.Now,
+		Timeout: r.inst.Spec.HookTimeout, AwaitWorkloads: r.inst.Spec.Hooks.AwaitWorkloads, TakeOwnership: r.inst.Spec.TakeOwnership, Now: time.Now,
 		Mask: sync.OnceValue(func() *redact.Masker {
 			r.learnSecrets(secretSources)
 			return r.masker

@@ -10,6 +10,7 @@ import (
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/manifest"
 	"github.com/davit-io/davit/internal/release/record"
+	"github.com/davit-io/davit/internal/render"
 )
 
 func indexOf(inventory []v1alpha1.InventoryEntry, ref v1alpha1.ObjectRef) int {
@@ -26,12 +27,25 @@ func byRef(inventory []v1alpha1.InventoryEntry) map[v1alpha1.ObjectRef]v1alpha1.
 
 // isHome reports whether an object is a namespace that holds the release's records or its Instance. It is never deleted.
 func (r *run) isHome(ref v1alpha1.ObjectRef) bool {
-	return kube.Namespaces.Has(ref) && slices.Contains([]string{r.owner.Release.Namespace, r.store.Namespace, r.inst.Namespace}, ref.Name)
+	return kube.Namespaces.Has(ref) && slices.Contains([]string{r.owner.Release.Namespace, r.store.Namespace, r.inst.Namespace, r.inst.Spec.RenderAs.Namespace}, ref.Name)
+}
+
+// shares reports whether an object is a CRD that the release only needs to exist.
+func (r *run) shares(ref v1alpha1.ObjectRef) bool { return r.inst.Spec.ShareCRDs && kube.CRDs.Has(ref) }
+
+// forgotten reports whether an object is from a Config that the Instance has forgotten. Only an uninstall deletes it.
+func (r *run) forgotten(entry v1alpha1.InventoryEntry) bool {
+	return entry.FromConfig && entry.ConfigEpoch != r.inst.Spec.ConfigEpoch
+}
+
+// addedByConfig reports whether an object that is new to the release comes with one of its Configs.
+func addedByConfig(op *v1alpha1.Operation, obj manifest.Object) bool {
+	return render.FromConfig(obj.Source) || op.Action == v1alpha1.ActionConfigure && op.Inputs.Configs != ""
 }
 
 func (r *run) entryOf(obj manifest.Object) v1alpha1.InventoryEntry {
 	return v1alpha1.InventoryEntry{
-		ObjectRef: obj.ObjectRef, Version: obj.Resource.Version, Keep: apply.Kept(obj.Content) || r.isHome(obj.ObjectRef),
+		ObjectRef: obj.ObjectRef, Version: obj.Resource.Version, Keep: apply.Kept(obj.Content) || r.isHome(obj.ObjectRef) || r.shares(obj.ObjectRef),
 		Claims: kube.Claims.Has(obj.ObjectRef) || kube.MakesClaims(obj.Content),
 	}
 }
@@ -45,6 +59,11 @@ func (r *run) widen(inventory []v1alpha1.InventoryEntry, p *plan) []v1alpha1.Inv
 		old, had := known[obj.ObjectRef]
 		entry.Keep = entry.Keep || old.Keep
 		entry.Adopted = old.Adopted || !had && p.live[obj.ObjectRef] != nil
+		if had && (!r.forgotten(old) || p.op.Action == v1alpha1.ActionRollback) {
+			entry.FromConfig, entry.ConfigEpoch = old.FromConfig, old.ConfigEpoch
+		} else if addedByConfig(p.op, obj) {
+			entry.FromConfig, entry.ConfigEpoch = true, r.inst.Spec.ConfigEpoch
+		}
 		wide = append(wide, entry)
 	}
 	for _, entry := range leaving(inventory, p.objects) {

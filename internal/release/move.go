@@ -43,6 +43,17 @@ func formerAt(status *v1alpha1.InstanceStatus, place v1alpha1.Place) int {
 	return slices.IndexFunc(status.Former, func(former v1alpha1.FormerRelease) bool { return former.Place == place })
 }
 
+// movesUnready reports whether the old release need not wait for the new one to be ready.
+func (r *run) movesUnready() bool {
+	consent := r.inst.Spec.AllowMove
+	return r.inst.Spec.Wait == v1alpha1.WaitNone && consent != nil && consent.WithoutWaiting
+}
+
+// stoppedByHook reports whether a pre-delete hook has failed, so that a former release still has all its objects.
+func stoppedByHook(former v1alpha1.FormerRelease) bool {
+	return former.Operation != nil && former.Operation.Phase == v1alpha1.PhasePreHooks && former.Failure != nil
+}
+
 // checkMove fails unless the release may go to a place.
 func checkMove(inst *v1alpha1.Instance, to v1alpha1.Place) error {
 	status, consent := &inst.Status, inst.Spec.AllowMove
@@ -58,7 +69,7 @@ func checkMove(inst *v1alpha1.Instance, to v1alpha1.Place) error {
 	}
 	claim := slices.IndexFunc(inventory, func(entry v1alpha1.InventoryEntry) bool { return entry.Claims })
 	switch {
-	case back >= 0 && status.Former[back].Operation != nil:
+	case back >= 0 && status.Former[back].Operation != nil && !stoppedByHook(status.Former[back]):
 		return refuse("its uninstall there has yet to end; then run %s", command(inst, "retry"))
 	case back >= 0 && status.Revision == 0:
 		// Giving up a move that has not succeeded loses nothing.
@@ -116,14 +127,19 @@ func (r *run) relocate(to v1alpha1.Place) {
 		// Its cluster is out of reach, so it cannot be ended there.
 		status.History = append(status.History, r.revisionOf(op, v1alpha1.ResultSuperseded))
 	}
-	next := v1alpha1.FormerRelease{Place: to}
-	if i := formerAt(status, to); i >= 0 {
-		next = status.Former[i]
-		status.Former = slices.Delete(status.Former, i, i+1)
+	next, back := v1alpha1.FormerRelease{Place: to}, formerAt(status, to)
+	if back >= 0 {
+		next = status.Former[back]
+		status.Former = slices.Delete(status.Former, back, back+1)
+	}
+	if stoppedByHook(next) {
+		next.HookObjects, next.Operation, next.Failure = withHookObjects(next.HookObjects, next.Operation.Hooks), nil, nil
 	}
 	setUpgradeAside(status)
 	status.Operation, status.Failure = nil, nil
-	status.Former = append(status.Former, formerOf(r.inst))
+	left := formerOf(r.inst)
+	left.GivenUp = back >= 0
+	status.Former = append(status.Former, left)
 	restore(status, next)
 	status.Divergence, status.Unhealthy, status.Drift = nil, nil, nil
 }
@@ -140,12 +156,12 @@ func formerOf(inst *v1alpha1.Instance) v1alpha1.FormerRelease {
 	s := &inst.Status
 	return v1alpha1.FormerRelease{
 		Place: inst.Place(), Revision: s.Revision, Chart: s.Chart, FirstDeployed: s.FirstDeployed, Operation: s.Operation, Failure: s.Failure,
-		SetAside: s.SetAside, History: s.History, Inventory: s.Inventory, DeleteHooks: s.DeleteHooks,
+		SetAside: s.SetAside, History: s.History, Inventory: s.Inventory, DeleteHooks: s.DeleteHooks, HookObjects: s.HookObjects,
 	}
 }
 
 func restore(s *v1alpha1.InstanceStatus, former v1alpha1.FormerRelease) {
 	s.Place, s.Revision, s.Chart, s.FirstDeployed = &former.Place, former.Revision, former.Chart, former.FirstDeployed
 	s.Operation, s.Failure, s.SetAside = former.Operation, former.Failure, former.SetAside
-	s.History, s.Inventory, s.DeleteHooks = former.History, former.Inventory, former.DeleteHooks
+	s.History, s.Inventory, s.DeleteHooks, s.HookObjects = former.History, former.Inventory, former.DeleteHooks, former.HookObjects
 }

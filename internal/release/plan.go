@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -149,8 +150,10 @@ func (r *run) render(ctx context.Context, inputs v1alpha1.Snapshot, basis v1alph
 		return nil, err
 	}
 	request := loaded.Request()
+	namespace := cmp.Or(inputs.RenderAs.Namespace, r.owner.Release.Namespace)
 	request.Release = render.Release{
-		Name: r.owner.Release.Name, Namespace: r.owner.Release.Namespace, Revision: basis.Revision, IsInstall: basis.Install,
+		Name: cmp.Or(inputs.RenderAs.ReleaseName, r.owner.Release.Name), Namespace: namespace, Elsewhere: namespace != r.owner.Release.Namespace,
+		Revision: basis.Revision, IsInstall: basis.Install,
 	}
 	request.Capabilities = render.Capabilities{KubeVersion: api.Version, KubeMinor: api.Minor, APIVersions: api.APIVersions}
 	request.SkipCRDs, request.OnlyCRDs, request.Replay = r.inst.Spec.CRDs == v1alpha1.CRDsSkip, options.onlyCRDs, options.replay

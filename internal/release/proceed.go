@@ -58,7 +58,7 @@ func (r *run) abort(ctx context.Context, op *v1alpha1.Operation, cause v1alpha1.
 		return err
 	}
 	r.conceal(&cause)
-	op.Cause = &cause
+	op.Cause, op.FailedIn = &cause, op.Phase
 	if op.Action == v1alpha1.ActionUninstall {
 		r.stall(op)
 	} else {

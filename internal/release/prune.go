@@ -19,8 +19,8 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 	known := byRef(r.status.Inventory)
 	var inventory, doomed []v1alpha1.InventoryEntry
 	for _, obj := range objects {
-		entry := r.entryOf(obj)
-		entry.Adopted = known[obj.ObjectRef].Adopted
+		entry, old := r.entryOf(obj), known[obj.ObjectRef]
+		entry.Adopted, entry.FromConfig, entry.ConfigEpoch = old.Adopted, old.FromConfig, old.ConfigEpoch
 		inventory = append(inventory, entry)
 	}
 	for _, entry := range leaving(r.status.Inventory, objects) {
@@ -28,7 +28,7 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 		if err != nil {
 			return false, err
 		}
-		if entry.Spared = !entry.Keep && (data || r.unasked(op) && entry.Adopted); entry.Spared {
+		if entry.Spared = !entry.Keep && (data || r.forgotten(entry) || r.unasked(op) && entry.Adopted); entry.Spared {
 			inventory = append(inventory, entry)
 		} else {
 			doomed = append(doomed, entry)
@@ -68,13 +68,13 @@ func (r *run) catchUp(ctx context.Context, op *v1alpha1.Operation) error {
 
 // removeSpared deletes what a successful operation had spared. What the cluster refuses to delete stays in the inventory.
 func (r *run) removeSpared(ctx context.Context) error {
-	spared := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool { return !entry.Spared })
+	spared := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool { return !entry.Spared || r.forgotten(entry) })
 	stuck, err := r.removeAll(ctx, spared)
 	if err != nil {
 		return err
 	}
 	r.status.Inventory = slices.DeleteFunc(r.status.Inventory, func(entry v1alpha1.InventoryEntry) bool {
-		return entry.Spared && !slices.ContainsFunc(stuck, func(s v1alpha1.WaitingObject) bool { return s.ObjectRef == entry.ObjectRef })
+		return entry.Spared && !r.forgotten(entry) && !slices.ContainsFunc(stuck, func(s v1alpha1.WaitingObject) bool { return s.ObjectRef == entry.ObjectRef })
 	})
 	return nil
 }

@@ -79,7 +79,7 @@ func (r *run) rehearse(ctx context.Context, p *plan) error {
 	}
 	tryNew := p.op.Action != v1alpha1.ActionInstall || len(p.pre) > 0
 	return kube.Each(p.objects, func(_ int, obj manifest.Object) error {
-		if h.deployed[obj.Text] || p.live[obj.ObjectRef] == nil && !tryNew {
+		if exists := p.live[obj.ObjectRef] != nil; h.deployed[obj.Text] || !exists && !tryNew || exists && r.shares(obj.ObjectRef) {
 			return nil
 		}
 		result, err := h.try(ctx, obj)

@@ -37,7 +37,7 @@ func (r *run) retireIfReady(ctx context.Context, retry bool) error {
 	}
 	// An uninstall that has begun has nothing left to protect. Nor has a release that never worked.
 	protected := slices.ContainsFunc(r.status.Former, func(former v1alpha1.FormerRelease) bool { return former.Operation == nil && former.Revision != 0 })
-	if g := r.resolve(ctx); protected && (len(r.status.Unhealthy) > 0 || g.err != nil || g.place != r.inst.Place()) {
+	if g := r.resolve(ctx); protected && (len(r.status.Unhealthy) > 0 && !r.movesUnready() || g.err != nil || g.place != r.inst.Place()) {
 		return nil
 	}
 	if err := r.reclaim(ctx); err != nil {
@@ -65,7 +65,7 @@ func (r *run) retireFormers(ctx context.Context, retry bool) error {
 		if err == nil {
 			err = stand.operate(ctx)
 		}
-		*former = formerOf(stand.inst)
+		keep(former, stand.inst)
 		r.progress.Uninstalled = append(r.progress.Uninstalled, stand.progress.Uninstalled...)
 		if stand.progress.Released {
 			r.status.Former = slices.Delete(r.status.Former, i, i+1)
@@ -105,12 +105,22 @@ func (r *run) standIn(former v1alpha1.FormerRelease, retry bool) *run {
 	inst := &v1alpha1.Instance{ObjectMeta: *r.inst.ObjectMeta.DeepCopy(), Spec: *r.inst.Spec.DeepCopy()}
 	inst.DeletionTimestamp = new(metav1.Now())
 	restore(&inst.Status, *former.DeepCopy())
+	inst.Spec.SkipHooks = inst.Spec.SkipHooks || former.GivenUp && inst.Spec.FailedInstall == v1alpha1.FailedInstallRemove
+	// The Instance stays, whatever has become of this release.
+	inst.Spec.FailedInstall = v1alpha1.FailedInstallKeep
 	if !retry {
 		inst.Status.Handled.Retry = inst.Spec.Requests.Retry
 	}
 	stand := r.newRun(inst, nil)
 	stand.retiring = true
 	return stand
+}
+
+// keep stores a stand-in's status in its entry.
+func keep(former *v1alpha1.FormerRelease, standIn *v1alpha1.Instance) {
+	givenUp := former.GivenUp
+	*former = formerOf(standIn)
+	former.GivenUp = givenUp
 }
 
 // A formerJournal keeps a stand-in's status in the real Instance's.
@@ -121,7 +131,7 @@ type formerJournal struct {
 }
 
 func (j formerJournal) Commit(ctx context.Context, _ Progress) error {
-	*j.former = formerOf(j.standIn)
+	keep(j.former, j.standIn)
 	return j.real.Commit(ctx)
 }
 

@@ -56,6 +56,9 @@ func (r *run) beginUninstall(ctx context.Context) error {
 		Action: v1alpha1.ActionUninstall, Generation: r.inst.Generation, Phase: v1alpha1.PhasePreHooks,
 		StartedAt: r.now(), Chart: r.status.Chart, Automatic: automatic && r.inst.Spec.DeletionPolicy == "",
 	}
+	if Discarded(r.inst) {
+		op.Automatic, op.SkipHooks = true, true
+	}
 	if history.Installed() {
 		op.Revision = history.Newest().Revision
 	}
@@ -85,6 +88,9 @@ func (r *run) stepUninstall(ctx context.Context, op *v1alpha1.Operation) error {
 	case v1alpha1.PhasePostHooks:
 		return r.runDeleteHooks(ctx, op, history, releasev1.HookPostDelete, v1alpha1.PhaseFinishing)
 	default:
+		if err := r.deleteHookObjects(ctx, op); err != nil {
+			return err
+		}
 		return r.deleteRecords(ctx, history)
 	}
 }
@@ -121,14 +127,16 @@ func (r *run) unstall(ctx context.Context, op *v1alpha1.Operation) (bool, error)
 		event = releasev1.HookPostDelete
 	}
 	// The event starts again as a whole, since its clean-up may have removed what the failed hook needs.
+	r.noteHookObjects(op)
 	op.Hooks = slices.DeleteFunc(op.Hooks, func(run v1alpha1.HookRun) bool { return run.Event == event.String() })
-	op.ID, op.Cause, r.status.Failure = r.newID(op.Revision), nil, nil
+	op.ID, op.Cause, op.FailedIn, r.status.Failure = r.newID(op.Revision), nil, "", nil
 	return true, r.Commit(ctx)
 }
 
 func (r *run) runDeleteHooks(ctx context.Context, op *v1alpha1.Operation, history record.History, event releasev1.HookEvent, next v1alpha1.Phase) error {
 	var rec *record.Record
-	if history.Find(op.Revision).Revision != 0 && !r.inst.Spec.SkipHooks {
+	skip := r.inst.Spec.SkipHooks || op.SkipHooks
+	if history.Find(op.Revision).Revision != 0 && !skip {
 		var err error
 		if rec, err = r.trustedRecord(ctx, op.Revision); err != nil {
 			if failure, ok := errors.AsType[*Failure](err); !ok || failure.Reason != v1alpha1.ReasonRevisionMissing {
@@ -139,7 +147,7 @@ func (r *run) runDeleteHooks(ctx context.Context, op *v1alpha1.Operation, histor
 	if done, err := r.advanceHooks(ctx, op, rec, event); !done {
 		return err
 	}
-	if rec == nil && !r.inst.Spec.SkipHooks {
+	if rec == nil && !skip {
 		op.Hooks = append(op.Hooks, unreached(r.status.DeleteHooks, op.Hooks, event)...)
 	}
 	enter(op, next)
@@ -171,6 +179,9 @@ func (r *run) deleteAll(ctx context.Context, op *v1alpha1.Operation, history rec
 			return err
 		}
 		refused := len(waiting) > 0
+		if r.inst.Spec.SkipDeletionWait {
+			going = nil
+		}
 		lingering, err := r.lingering(ctx, going)
 		if err != nil {
 			return err

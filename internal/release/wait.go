@@ -70,8 +70,8 @@ func waitingObjects(laggards []laggard) []v1alpha1.WaitingObject {
 }
 
 func (r *run) laggards(ctx context.Context) ([]laggard, error) {
-	// A move gives up a release that works, so it always waits.
-	if r.inst.Spec.Wait == v1alpha1.WaitNone && len(r.status.Former) == 0 {
+	// A move gives up a release that works, so it takes more to leave out its wait.
+	if r.inst.Spec.Wait == v1alpha1.WaitNone && len(r.status.Former) == 0 || r.movesUnready() {
 		return nil, nil
 	}
 	awaited := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool {

@@ -8,7 +8,7 @@ import (
 
 // postRender changes documents whose heads are parsed. Each keeps its source.
 func postRender(docs []*document, req Request, warn *warnings) ([]*document, *Error) {
-	if req.PostRender == nil {
+	if req.PostRender == nil && !req.Release.Elsewhere {
 		return docs, nil
 	}
 	// The manifest ends each of its documents with a line break, which may be the end of a string. A hook gets none.
@@ -16,7 +16,7 @@ func postRender(docs []*document, req Request, warn *warnings) ([]*document, *Er
 	for i, doc := range docs {
 		texts[i] = doc.text + doc.ending()
 	}
-	results, warnings, err := postrender.Apply(req.PostRender, req.Release.Namespace, texts)
+	results, warnings, err := postrender.Apply(req.PostRender, postrender.Namespace{Name: req.Release.Namespace, Spell: req.Release.Elsewhere}, texts)
 	if err != nil {
 		return nil, errorf(InvalidPatch, "%v", err)
 	}

@@ -54,6 +54,8 @@ type Release struct {
 	Name      string
 	Namespace string
 	Revision  int
+	// Elsewhere means that Helm knows the release under another namespace, so each object must name its own.
+	Elsewhere bool
 	// IsInstall is false for an upgrade.
 	IsInstall bool
 }

@@ -26,8 +26,9 @@ type Bundle struct {
 
 // BundleSpec says what a Bundle holds.
 type BundleSpec struct {
-	// Chart is where the chart comes from.
-	Chart ChartSource `json:"chart"`
+	// Chart is where the chart comes from. A Bundle without one only holds the name, and is not ready.
+	// +optional
+	Chart ChartSource `json:"chart,omitzero"`
 }
 
 // BundleStatus says what a Bundle resolved to.

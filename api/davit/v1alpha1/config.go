@@ -153,6 +153,9 @@ type ConfigRollback struct {
 	// Discard drops the later versions once it has succeeded. Without it, the rollback is a new version.
 	// +optional
 	Discard bool `json:"discard,omitempty"`
+	// Order takes the place of the order that the version had.
+	// +optional
+	Order *int32 `json:"order,omitempty"`
 }
 
 // A ConfigTag names a version.
@@ -179,6 +182,9 @@ type ConfigStatus struct {
 	// InstanceUID tells the Instance from a later one of the same name.
 	// +optional
 	InstanceUID types.UID `json:"instanceUID,omitempty"`
+	// ConfigEpoch is what the Instance had when it was given the Config.
+	// +optional
+	ConfigEpoch int64 `json:"configEpoch,omitempty"`
 	// Version is the number of the version in force.
 	// +optional
 	Version int `json:"version,omitempty"`

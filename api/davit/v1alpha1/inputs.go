@@ -37,6 +37,29 @@ type PostRender struct {
 	// CommonLabels are then added to every object and pod template. No selector changes.
 	// +optional
 	CommonLabels map[string]string `json:"commonLabels,omitempty"`
+	// TrackingLabel is added like those, and to crds/ and the templates of custom resources too.
+	// Pods and objects of the Profile's extra kinds that have it count as the Instance's for a Subscription.
+	// +optional
+	TrackingLabel Label `json:"trackingLabel,omitzero"`
+}
+
+// A Label is one of an object's labels.
+type Label struct {
+	// Key is its name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=317
+	Key string `json:"key"`
+	// Value is its value.
+	// +kubebuilder:validation:MaxLength=63
+	Value string `json:"value"`
+}
+
+// TrackingLabel is the spec's, or zero.
+func (s *InstanceSpec) TrackingLabel() Label {
+	if s.PostRender == nil {
+		return Label{}
+	}
+	return s.PostRender.TrackingLabel
 }
 
 // A Patch is an entry of a kustomization's patches.

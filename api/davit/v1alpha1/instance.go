@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	"cmp"
 	"time"
 
 	"slices"
@@ -45,6 +46,15 @@ func (i *Instance) ReleaseName() string { return i.Place().ReleaseName }
 
 // ReleaseNamespace is the namespace of the Helm release.
 func (i *Instance) ReleaseNamespace() string { return i.Place().Namespace }
+
+// ObjectNamespace is where the deployed revision has put the objects that name no namespace.
+func (i *Instance) ObjectNamespace() string {
+	as := i.Status.Deployed().Inputs.RenderAs
+	if i.Status.Revision == 0 {
+		as = i.Spec.RenderAs
+	}
+	return cmp.Or(as.Namespace, i.ReleaseNamespace())
+}
 
 // StorageNamespace is the namespace of the release's Helm records.
 func (i *Instance) StorageNamespace() string { return i.Place().StorageNamespace }

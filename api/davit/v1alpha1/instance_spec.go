@@ -35,6 +35,9 @@ type InstanceSpec struct {
 	// PostRender changes the rendered objects.
 	// +optional
 	PostRender *PostRender `json:"postRender,omitempty"`
+	// RenderAs is what the chart takes the release to be, if that is not what Helm knows it as.
+	// +optional
+	RenderAs RenderAs `json:"renderAs,omitzero"`
 	// Pinned holds copies that are used in place of the Profile and of valuesFrom.
 	// +optional
 	Pinned Pinned `json:"pinned,omitzero"`
@@ -89,12 +92,21 @@ type InstanceSpec struct {
 	// SkipHooks runs no hooks, except tests.
 	// +optional
 	SkipHooks bool `json:"skipHooks,omitempty"`
+	// Hooks says how hooks are run.
+	// +optional
+	Hooks HookPolicy `json:"hooks,omitzero"`
 	// Wait says what must hold before an operation succeeds. Default: Ready.
 	// +optional
 	Wait WaitPolicy `json:"wait,omitempty"`
 	// CRDs says what happens to the chart's crds/ folder, whose objects are never deleted. Default: Create.
 	// +optional
 	CRDs CRDPolicy `json:"crds,omitempty"`
+	// ShareCRDs lets releases have the same CRD among their templates: it is created if it is missing, and never changed or deleted.
+	// +optional
+	ShareCRDs bool `json:"shareCRDs,omitempty"`
+	// FailedInstall says what becomes of a first install that is refused or fails before its post-install hooks. Default: Keep.
+	// +optional
+	FailedInstall FailedInstallPolicy `json:"failedInstall,omitempty"`
 	// RollbackOnFailure says whether a failed upgrade is rolled back. Default: Auto.
 	// +optional
 	RollbackOnFailure RollbackPolicy `json:"rollbackOnFailure,omitempty"`
@@ -121,10 +133,55 @@ type InstanceSpec struct {
 	// the Instance goes because its CRD is deleted, or a namespace other than the release's.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+	// SkipDeletionWait ends an uninstall once the cluster has accepted each deletion, whether or not a finalizer holds the object.
+	// +optional
+	SkipDeletionWait bool `json:"skipDeletionWait,omitempty"`
+	// ConfigEpoch, when it changes, forgets the Configs that the Instance has so far. They are deleted and their values
+	// cease to count, but the objects that they added stay until the uninstall.
+	// +optional
+	ConfigEpoch int64 `json:"configEpoch,omitempty"`
+	// TestRuns name runs of the test hooks. A new name starts all tests at once, beside any operation.
+	// The results and the tests' objects stay until the name is taken out.
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=64
+	// +listType=set
+	// +optional
+	TestRuns []string `json:"testRuns,omitempty"`
+	// ExtraKinds stand in for the Profile's while there is no Profile.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	ExtraKinds []ExtraKind `json:"extraKinds,omitempty"`
 	// Requests ask for something to be done once.
 	// +optional
 	Requests Requests `json:"requests,omitzero"`
 }
+
+// RenderAs lets releases share a name, and lets an upgrade take a release's objects to another namespace.
+type RenderAs struct {
+	// ReleaseName is the chart's .Release.Name. Default: the name of the Helm release.
+	// +kubebuilder:validation:MaxLength=53
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	// +optional
+	ReleaseName string `json:"releaseName,omitempty"`
+	// Namespace is the chart's .Release.Namespace, and that of each object that names none. It is created when missing. Default: the release's.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// FailedInstallPolicy is Keep or Remove. Remove deletes the Instance, and without hooks what it has created, but for claims,
+// volumes, Namespaces and CRDs. It also leaves out the delete hooks of a release that a move has given up.
+//
+// +kubebuilder:validation:Enum=Keep;Remove
+type FailedInstallPolicy string
+
+// The policies for a failed install.
+const (
+	FailedInstallKeep   FailedInstallPolicy = "Keep"
+	FailedInstallRemove FailedInstallPolicy = "Remove"
+)
 
 // WaitPolicy is Ready (every object is ready), Jobs (and every Job has completed) or None.
 //

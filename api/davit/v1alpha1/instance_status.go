@@ -66,6 +66,12 @@ type InstanceStatus struct {
 	// DeleteHooks are the hooks that an uninstall reports as skipped if the release's records are gone.
 	// +optional
 	DeleteHooks []HookRef `json:"deleteHooks,omitempty"`
+	// HookObjects are what hooks.cleanUp is to delete.
+	// +optional
+	HookObjects []HookObject `json:"hookObjects,omitempty"`
+	// TestRuns are those of the spec that have begun, oldest first.
+	// +optional
+	TestRuns []TestRun `json:"testRuns,omitempty"`
 	// Handled holds the requests that have been taken up.
 	// +optional
 	Handled Requests `json:"handled,omitzero"`
@@ -132,6 +138,12 @@ type InventoryEntry struct {
 	// Adopted means that the object existed before davit managed it, so davit never deletes it unasked.
 	// +optional
 	Adopted bool `json:"adopted,omitempty"`
+	// FromConfig means that a Config has added the object.
+	// +optional
+	FromConfig bool `json:"fromConfig,omitempty"`
+	// ConfigEpoch is that Config's. Once the Instance has another, the object is spared until the uninstall.
+	// +optional
+	ConfigEpoch int64 `json:"configEpoch,omitempty"`
 }
 
 // A Snapshot names the exact inputs of a revision. Its content stays on the hub as long as the revision is kept.
@@ -157,6 +169,9 @@ type Snapshot struct {
 	// Configs is the copy of the Instance's Configs, each at one version.
 	// +optional
 	Configs ContentDigest `json:"configs,omitempty"`
+	// RenderAs is spec.renderAs.
+	// +optional
+	RenderAs RenderAs `json:"renderAs,omitzero"`
 }
 
 // Content lists the stored content that the snapshot refers to.
@@ -210,6 +225,9 @@ type Revision struct {
 	// RecordDigest is the salted digest of the stored manifest and hooks.
 	// +optional
 	RecordDigest string `json:"recordDigest,omitempty"`
+	// FailedIn is the phase in which it failed or was superseded.
+	// +optional
+	FailedIn Phase `json:"failedIn,omitempty"`
 	// Migrated means that a pre-upgrade Job or Pod was started.
 	// +optional
 	Migrated bool `json:"migrated,omitempty"`

@@ -38,7 +38,7 @@ type Operation struct {
 	// Automatic means that nobody asked for it, so it deletes no claim, Namespace, CRD or adopted object.
 	// +optional
 	Automatic bool `json:"automatic,omitempty"`
-	// SkipHooks means that it undoes a change of Configs, and so runs no hooks.
+	// SkipHooks means that it undoes a change of Configs or a failed install, and so runs no hooks.
 	// +optional
 	SkipHooks bool `json:"skipHooks,omitempty"`
 	// Retried means that a retry request began it.
@@ -56,6 +56,9 @@ type Operation struct {
 	// Warnings are about the chart, and stop nothing.
 	// +optional
 	Warnings []string `json:"warnings,omitempty"`
+	// FailedIn is the phase in which the cause arose.
+	// +optional
+	FailedIn Phase `json:"failedIn,omitempty"`
 	// Cause says why the operation fails, or what blocks an uninstall.
 	// +optional
 	Cause *Cause `json:"cause,omitempty"`

@@ -57,6 +57,9 @@ type MoveConsent struct {
 	// WithoutData allows it although the release has claims. Their data does not move, and they are left at the old place.
 	// +optional
 	WithoutData bool `json:"withoutData,omitempty"`
+	// WithoutWaiting lets the old release go before the new one is ready, if spec.wait is None.
+	// +optional
+	WithoutWaiting bool `json:"withoutWaiting,omitempty"`
 }
 
 // A FormerRelease is what a move has left at another place. It is uninstalled once the present release is ready.
@@ -90,4 +93,10 @@ type FormerRelease struct {
 	// DeleteHooks are the hooks of its uninstall.
 	// +optional
 	DeleteHooks []HookRef `json:"deleteHooks,omitempty"`
+	// HookObjects are what its hooks have left.
+	// +optional
+	HookObjects []HookObject `json:"hookObjects,omitempty"`
+	// GivenUp means that the move to it was taken back.
+	// +optional
+	GivenUp bool `json:"givenUp,omitempty"`
 }

@@ -44,7 +44,7 @@ type ProfileSpec struct {
 	// +listMapKey=path
 	// +optional
 	Files []FileOverride `json:"files,omitempty"`
-	// ExtraKinds are further kinds whose objects `davit status` shows.
+	// ExtraKinds are further kinds whose objects `davit status` shows and a Subscription watches.
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
 	ExtraKinds []ExtraKind `json:"extraKinds,omitempty"`

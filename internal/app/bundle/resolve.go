@@ -23,6 +23,9 @@ func (r *reconciler) resolve(ctx context.Context, bundle *v1alpha1.Bundle) (*con
 	if pin := bundle.Status.Chart; pin != nil && pin.From != bundle.Spec.Chart {
 		bundle.Status.Chart = nil
 	}
+	if bundle.Spec.Chart == (v1alpha1.ChartSource{}) {
+		return nil, fmt.Errorf("its chart is %w", content.ErrMissing)
+	}
 	if bundle.Spec.Chart.URL == "" {
 		return nil, r.inspect(ctx, bundle)
 	}

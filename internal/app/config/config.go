@@ -118,7 +118,7 @@ func find(ctx context.Context, reader client.Reader, key client.ObjectKey) (*v1a
 // take takes up a Config's spec, or its deletion.
 func (r *reconciler) take(ctx context.Context, c *v1alpha1.Config, inst *v1alpha1.Instance) ([]content.Blob, error) {
 	if inst != nil {
-		c.Status.InstanceUID = inst.UID
+		c.Status.InstanceUID, c.Status.ConfigEpoch = inst.UID, inst.Spec.ConfigEpoch
 	}
 	if c.DeletionTimestamp == nil {
 		return r.inputs.TakeConfig(ctx, c, inst)

@@ -22,11 +22,11 @@ func (r *reconciler) tend(ctx context.Context, all []*v1alpha1.Config, inst *v1a
 	for _, c := range all {
 		deleted, held := c.DeletionTimestamp != nil, controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer)
 		var err error
-		switch uid := c.Status.InstanceUID; {
+		switch {
 		case deleted && !held:
-		case deleted && (inst == nil || inst.DeletionTimestamp != nil || uid != "" && uid != inst.UID):
+		case deleted && (inst == nil || inst.DeletionTimestamp != nil || configs.Outlived(c, inst)):
 			err = r.setFinalizer(ctx, c, controllerutil.RemoveFinalizer)
-		case uid != "" && (inst == nil || uid != inst.UID):
+		case configs.Outlived(c, inst):
 			err = r.deleteWithInstance(ctx, c)
 		case inst != nil && configs.Barred(c, inst):
 			err = r.bar(ctx, c)
@@ -52,10 +52,10 @@ func (r *reconciler) bar(ctx context.Context, c *v1alpha1.Config) error {
 	return r.store(ctx, e)
 }
 
-// deleteWithInstance deletes a Config whose Instance is gone, so that no later one of that name gets it.
+// deleteWithInstance deletes a Config whose Instance is gone or has forgotten it, so that no later one gets it.
 func (r *reconciler) deleteWithInstance(ctx context.Context, c *v1alpha1.Config) error {
 	inst, err := find(ctx, r.server, instanceOf(c))
-	if err != nil || inst != nil && inst.UID == c.Status.InstanceUID {
+	if err != nil || !configs.Outlived(c, inst) {
 		return err
 	}
 	if err := r.client.Delete(ctx, c, client.Preconditions{UID: &c.UID}); err != nil {

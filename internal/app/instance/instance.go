@@ -146,6 +146,9 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 	if storeErr := j.store(ctx, progress, err); storeErr != nil {
 		return 0, storeErr
 	}
+	if inst.DeletionTimestamp == nil && release.Discarded(inst) {
+		return 0, j.discard(ctx)
+	}
 	return progress.After, err
 }
 

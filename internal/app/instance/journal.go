@@ -96,6 +96,11 @@ func (j *journal) setFinalizer(ctx context.Context, change func(client.Object, s
 	return nil
 }
 
+// discard deletes the Instance, unless someone has changed it since its failure was stored.
+func (j *journal) discard(ctx context.Context) error {
+	return j.note("deleting the Instance", j.hub.Delete(ctx, j.inst.DeepCopy(), client.Preconditions{UID: &j.inst.UID, ResourceVersion: &j.inst.ResourceVersion}))
+}
+
 func (j *journal) accept(stored *v1alpha1.Instance) {
 	j.inst.ResourceVersion = stored.ResourceVersion
 	j.written.remember(stored)

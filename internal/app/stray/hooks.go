@@ -84,5 +84,10 @@ func isRunning(ctx context.Context, hub client.Reader, key client.ObjectKey, obj
 			return true, nil
 		}
 	}
+	for _, run := range inst.Status.TestRuns {
+		if run.FinishedAt == nil && inst.DeletionTimestamp == nil && made(&run.Operation) {
+			return true, nil
+		}
+	}
 	return made(inst.Status.Operation), nil
 }

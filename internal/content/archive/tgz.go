@@ -32,6 +32,14 @@ type contents struct {
 
 // unpack reads a .tgz into files named relative to the chart's root.
 func unpack(r io.Reader, left *budget) (tree, error) {
+	found, err := readContents(r, left)
+	if err != nil {
+		return nil, err
+	}
+	return found.chart()
+}
+
+func readContents(r io.Reader, left *budget) (*contents, error) {
 	unzipped, err := gunzip(r)
 	if err != nil {
 		return nil, err
@@ -54,7 +62,7 @@ func unpack(r io.Reader, left *budget) (tree, error) {
 	if _, err := io.Copy(io.Discard, stream); err != nil && !errors.Is(err, gzip.ErrHeader) {
 		return nil, damaged(err)
 	}
-	return found.chart()
+	return found, nil
 }
 
 func gunzip(r io.Reader) (io.Reader, error) {

@@ -44,7 +44,12 @@ func ReplacesKeys(v *v1alpha1.ConfigVersion) bool {
 // It need not have its finalizer: a new one gets that a moment later, and `kubectl replace` drops it.
 func Counts(c *v1alpha1.Config, inst *v1alpha1.Instance) bool {
 	undone := c.DeletionTimestamp != nil && !controllerutil.ContainsFinalizer(c, v1alpha1.ConfigFinalizer)
-	return !undone && (c.Status.InstanceUID == "" || c.Status.InstanceUID == inst.UID) && !Barred(c, inst)
+	return !undone && !Outlived(c, inst) && !Barred(c, inst)
+}
+
+// Outlived reports whether a Config was given to an Instance that is gone, or that has forgotten it since. inst may be nil.
+func Outlived(c *v1alpha1.Config, inst *v1alpha1.Instance) bool {
+	return c.Status.InstanceUID != "" && (inst == nil || c.Status.InstanceUID != inst.UID || c.Status.ConfigEpoch != inst.Spec.ConfigEpoch)
 }
 
 // Entitled reports whether a Config's author has shown the rights that an Instance runs with.
@@ -110,6 +115,8 @@ func request(c *v1alpha1.Config) string {
 	switch {
 	case c.DeletionTimestamp != nil:
 		return digest("removal", s.Token)
+	case s.Rollback != nil && s.Rollback.Order != nil:
+		return digest("rollback", s.Token, s.Rollback.To, s.Rollback.Discard, *s.Rollback.Order)
 	case s.Rollback != nil:
 		return digest("rollback", s.Token, s.Rollback.To, s.Rollback.Discard)
 	default:
@@ -140,7 +147,7 @@ func Take(c *v1alpha1.Config, change v1alpha1.ConfigChange, now metav1.Time) {
 		if change.RollbackTo == 0 && !asked && sameContent(*latest, change.ConfigVersion) {
 			return
 		}
-		if change.RollbackTo == status.Version && status.Pending == nil && !change.Discard {
+		if change.RollbackTo == status.Version && status.Pending == nil && !change.Discard && change.Order == latest.Order {
 			return
 		}
 	}
@@ -177,6 +184,9 @@ func TakeRollback(c *v1alpha1.Config, now metav1.Time) {
 	}
 	change := v1alpha1.ConfigChange{ConfigVersion: *source, Discard: c.Spec.Rollback.Discard}
 	change.RollbackTo = source.Number
+	if order := c.Spec.Rollback.Order; order != nil {
+		change.Order = *order
+	}
 	Take(c, change, now)
 }
 

@@ -39,6 +39,8 @@ type Applier struct {
 	Autoscaled map[v1alpha1.ObjectRef]bool
 	// TakeOwnership allows taking an object from another release.
 	TakeOwnership bool
+	// ShareCRDs leaves a CRD that exists as it is.
+	ShareCRDs bool
 	// Recreate allows deleting an object to change an immutable field.
 	Recreate bool
 	// KeepIrreversible leaves what the server would not take back: a claim's growth, and a CRD's stored versions.
@@ -114,11 +116,14 @@ func (a *Applier) applyOver(ctx context.Context, obj manifest.Object, live *unst
 		written, err := Create(ctx, a.Cluster, obj.Address, desired)
 		return a.report(obj, written, err)
 	}
-	if owner := ReleaseOf(live); owner.Name != "" && owner != a.Owner.Release && !a.TakeOwnership {
+	shared := a.ShareCRDs && kube.CRDs.Has(obj.ObjectRef)
+	switch owner := ReleaseOf(live); {
+	case owner.Name != "" && owner != a.Owner.Release && !a.TakeOwnership && !a.Owner.Inherits(live) && !shared:
 		return &NotOwnedError{Object: obj.ObjectRef, Release: owner}
-	}
-	if live.GetDeletionTimestamp() != nil {
+	case live.GetDeletionTimestamp() != nil:
 		return ErrTerminating
+	case shared:
+		return nil
 	}
 	seen, err := a.switchStrategy(ctx, obj, live)
 	if err != nil {

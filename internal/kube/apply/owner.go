@@ -47,6 +47,16 @@ func Kept(obj metav1.Object) bool {
 type Owner struct {
 	Release  types.NamespacedName
 	Instance types.UID
+	// Alias is what the chart takes the release to be, if its name is another. Releases may share one.
+	Alias string
+}
+
+// leftAnnotation holds the Alias of the release that has let go of an object.
+const leftAnnotation = "davit.io/left-by"
+
+// Inherits reports whether an earlier release with this Alias has left the object, as Helm takes up what one of the same name has left.
+func (o Owner) Inherits(obj metav1.Object) bool {
+	return o.Alias != "" && obj.GetAnnotations()[leftAnnotation] == o.Alias && obj.GetLabels()[stampLabel] == ""
 }
 
 // Owns reports whether an object belongs to the release.

@@ -115,8 +115,11 @@ func (a *Applier) removeOnce(ctx context.Context, r *Removal) error {
 		return nil
 	}
 	// With its stamp, the object would look like a stray that is to be collected.
-	patch := map[string]any{"metadata": map[string]any{"resourceVersion": r.live.ResourceVersion, "labels": map[string]any{stampLabel: nil}}}
-	if _, err := a.Cluster.Patch(ctx, r.Address(), types.MergePatchType, patch); err != nil && !apierrors.IsNotFound(err) {
+	metadata := map[string]any{"resourceVersion": r.live.ResourceVersion, "labels": map[string]any{stampLabel: nil}}
+	if a.Owner.Alias != "" {
+		metadata["annotations"] = map[string]any{leftAnnotation: a.Owner.Alias}
+	}
+	if _, err := a.Cluster.Patch(ctx, r.Address(), types.MergePatchType, map[string]any{"metadata": metadata}); err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("letting go of %s: %w", r.Entry.ObjectRef, err)
 	}
 	return nil

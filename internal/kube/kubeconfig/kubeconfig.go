@@ -52,6 +52,29 @@ func Parse(data []byte, allowed Programs) (*rest.Config, error) {
 	return config, nil
 }
 
+// Needs names the field by which a kubeconfig asks for a file or a program of this machine.
+// It is empty if there is none, and for a text that Parse would refuse anyway.
+func Needs(data []byte) string {
+	raw, err := load(data, "")
+	if err != nil {
+		return ""
+	}
+	cluster, user := current(raw)
+	for _, file := range files(cluster, user) {
+		if *file.path != "" {
+			return file.field
+		}
+	}
+	switch {
+	case user.Exec != nil:
+		return "exec"
+	case user.AuthProvider != nil:
+		return "auth-provider"
+	default:
+		return ""
+	}
+}
+
 // load returns one context of a kubeconfig, with its cluster and user. It reads no file.
 func load(data []byte, context string) (*clientcmdapi.Config, error) {
 	raw, err := clientcmd.Load(data)

@@ -26,6 +26,7 @@ var kinds = map[string]kind{
 	"rollouts": {account: "spec.template.serviceAccountName", reads: slices.Concat(instanceReads("spec.template"), configReads("spec.configs[]"),
 		[]reference{named("profiles", "spec.overrides[].profile"), sources("spec.overrides[].valuesFrom[]")})},
 	"configs":         {account: "spec.serviceAccountName", reads: configReads("spec")},
+	"subscriptions":   {account: "spec.serviceAccountName", reads: []reference{named("secrets", "spec.secretName")}},
 	"bundles":         {passive: true, reads: chartReads("spec.chart")},
 	"configtemplates": {passive: true, reads: chartReads("spec.chart")},
 	"profiles":        {passive: true, reads: []reference{stored("spec.storedValues"), stored("spec.files[].content")}},

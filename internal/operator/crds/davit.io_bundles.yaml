@@ -59,7 +59,8 @@ spec:
             description: BundleSpec says what a Bundle holds.
             properties:
               chart:
-                description: Chart is where the chart comes from.
+                description: Chart is where the chart comes from. A Bundle without
+                  one only holds the name, and is not ready.
                 properties:
                   content:
                     description: Content is an uploaded chart or folder of manifests.
@@ -108,8 +109,6 @@ spec:
                 - message: name, version, digest and secretName need a url
                   rule: has(self.url) || !(has(self.name) || has(self.version) ||
                     has(self.digest) || has(self.secretName))
-            required:
-            - chart
             type: object
           status:
             default:

@@ -116,6 +116,11 @@ spec:
                     description: Discard drops the later versions once it has succeeded.
                       Without it, the rollback is a new version.
                     type: boolean
+                  order:
+                    description: Order takes the place of the order that the version
+                      had.
+                    format: int32
+                    type: integer
                   to:
                     description: To is the version's number, or one of its tags.
                     maxLength: 63
@@ -259,6 +264,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              configEpoch:
+                description: ConfigEpoch is what the Instance had when it was given
+                  the Config.
+                format: int64
+                type: integer
               failure:
                 description: Failure says why the last change is not in force.
                 properties:

@@ -85,6 +85,10 @@ spec:
                     description: WithoutData allows it although the release has claims.
                       Their data does not move, and they are left at the old place.
                     type: boolean
+                  withoutWaiting:
+                    description: WithoutWaiting lets the old release go before the
+                      new one is ready, if spec.wait is None.
+                    type: boolean
                 required:
                 - namespace
                 type: object
@@ -147,6 +151,12 @@ spec:
                   the hub.'
                 maxLength: 253
                 type: string
+              configEpoch:
+                description: |-
+                  ConfigEpoch, when it changes, forgets the Configs that the Instance has so far. They are deleted and their values
+                  cease to count, but the objects that they added stay until the uninstall.
+                format: int64
+                type: integer
               crds:
                 description: 'CRDs says what happens to the chart''s crds/ folder,
                   whose objects are never deleted. Default: Create.'
@@ -192,12 +202,88 @@ spec:
                 - Correct
                 - Ignore
                 type: string
+              extraKinds:
+                description: ExtraKinds stand in for the Profile's while there is
+                  no Profile.
+                items:
+                  description: An ExtraKind is a kind of object on the target cluster.
+                  properties:
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    kind:
+                      description: Kind is the kind's name.
+                      minLength: 1
+                      type: string
+                    version:
+                      description: 'Version is the API version. Default: the one that
+                        the cluster prefers.'
+                      type: string
+                  required:
+                  - kind
+                  type: object
+                maxItems: 64
+                type: array
+              failedInstall:
+                description: 'FailedInstall says what becomes of a first install that
+                  is refused or fails before its post-install hooks. Default: Keep.'
+                enum:
+                - Keep
+                - Remove
+                type: string
               historyLimit:
                 description: 'HistoryLimit is how many revisions are kept. The deployed
                   one is always kept. Default: 10.'
                 maximum: 256
                 minimum: 1
                 type: integer
+              hooks:
+                description: Hooks says how hooks are run.
+                properties:
+                  awaitWorkloads:
+                    description: AwaitWorkloads waits until a hook that is a Deployment,
+                      a DaemonSet or a StatefulSet is ready.
+                    type: boolean
+                  cleanUp:
+                    description: CleanUp has an uninstall delete the objects that
+                      hooks and tests have left, but for Namespaces and CRDs.
+                    type: boolean
+                  timeouts:
+                    description: Timeouts take the place of timeouts.hook for some
+                      events.
+                    items:
+                      description: An EventTimeout limits each hook of one event.
+                      properties:
+                        event:
+                          description: Event is Helm's name for the event.
+                          enum:
+                          - pre-install
+                          - post-install
+                          - pre-upgrade
+                          - post-upgrade
+                          - pre-rollback
+                          - post-rollback
+                          - pre-delete
+                          - post-delete
+                          - test
+                          type: string
+                        timeout:
+                          description: Timeout is the limit. With 0s, a hook is started
+                            and not awaited.
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration such as 0s, 90s or 10m
+                            rule: duration(self) >= duration('0s')
+                      required:
+                      - event
+                      - timeout
+                      type: object
+                    maxItems: 9
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - event
+                    x-kubernetes-list-type: map
+                type: object
               ignoreFields:
                 description: 'IgnoreFields are left to other controllers: once they
                   have a value, davit keeps it, and it is no drift.'
@@ -306,6 +392,24 @@ spec:
                       type: object
                     maxItems: 100
                     type: array
+                  trackingLabel:
+                    description: |-
+                      TrackingLabel is added like those, and to crds/ and the templates of custom resources too.
+                      Pods and objects of the Profile's extra kinds that have it count as the Instance's for a Subscription.
+                    properties:
+                      key:
+                        description: Key is its name.
+                        maxLength: 317
+                        minLength: 1
+                        type: string
+                      value:
+                        description: Value is its value.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - value
+                    type: object
                 type: object
               profile:
                 description: Profile names a Profile in this namespace.
@@ -322,6 +426,24 @@ spec:
                 maxLength: 53
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
+              renderAs:
+                description: RenderAs is what the chart takes the release to be, if
+                  that is not what Helm knows it as.
+                properties:
+                  namespace:
+                    description: 'Namespace is the chart''s .Release.Namespace, and
+                      that of each object that names none. It is created when missing.
+                      Default: the release''s.'
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  releaseName:
+                    description: 'ReleaseName is the chart''s .Release.Name. Default:
+                      the name of the Helm release.'
+                    maxLength: 53
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                type: object
               requests:
                 description: Requests ask for something to be done once.
                 properties:
@@ -361,6 +483,15 @@ spec:
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                 type: string
+              shareCRDs:
+                description: 'ShareCRDs lets releases have the same CRD among their
+                  templates: it is created if it is missing, and never changed or
+                  deleted.'
+                type: boolean
+              skipDeletionWait:
+                description: SkipDeletionWait ends an uninstall once the cluster has
+                  accepted each deletion, whether or not a finalizer holds the object.
+                type: boolean
               skipHooks:
                 description: SkipHooks runs no hooks, except tests.
                 type: boolean
@@ -390,6 +521,17 @@ spec:
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
+              testRuns:
+                description: |-
+                  TestRuns name runs of the test hooks. A new name starts all tests at once, beside any operation.
+                  The results and the tests' objects stay until the name is taken out.
+                items:
+                  maxLength: 64
+                  minLength: 1
+                  type: string
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
               timeouts:
                 description: Timeouts limit each phase of an operation.
                 properties:
@@ -713,6 +855,23 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      renderAs:
+                        description: RenderAs is spec.renderAs.
+                        properties:
+                          namespace:
+                            description: 'Namespace is the chart''s .Release.Namespace,
+                              and that of each object that names none. It is created
+                              when missing. Default: the release''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          releaseName:
+                            description: 'ReleaseName is the chart''s .Release.Name.
+                              Default: the name of the Helm release.'
+                            maxLength: 53
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        type: object
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -888,6 +1047,23 @@ spec:
                               maxLength: 71
                               pattern: ^sha256:[0-9a-f]{64}$
                               type: string
+                            renderAs:
+                              description: RenderAs is spec.renderAs.
+                              properties:
+                                namespace:
+                                  description: 'Namespace is the chart''s .Release.Namespace,
+                                    and that of each object that names none. It is
+                                    created when missing. Default: the release''s.'
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  type: string
+                                releaseName:
+                                  description: 'ReleaseName is the chart''s .Release.Name.
+                                    Default: the name of the Helm release.'
+                                  maxLength: 53
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  type: string
+                              type: object
                             storedValues:
                               description: StoredValues is spec.storedValues. Its
                                 content holds a random salt, so the digest tells nothing
@@ -987,6 +1163,9 @@ spec:
                         the same name.
                       format: date-time
                       type: string
+                    givenUp:
+                      description: GivenUp means that the move to it was taken back.
+                      type: boolean
                     history:
                       description: History lists its revisions.
                       items:
@@ -1025,6 +1204,10 @@ spec:
                           chart:
                             description: Chart is the chart's name and version.
                             type: string
+                          failedIn:
+                            description: FailedIn is the phase in which it failed
+                              or was superseded.
+                            type: string
                           inputs:
                             description: Inputs are what the revision was rendered
                               from.
@@ -1051,6 +1234,23 @@ spec:
                                 maxLength: 71
                                 pattern: ^sha256:[0-9a-f]{64}$
                                 type: string
+                              renderAs:
+                                description: RenderAs is spec.renderAs.
+                                properties:
+                                  namespace:
+                                    description: 'Namespace is the chart''s .Release.Namespace,
+                                      and that of each object that names none. It
+                                      is created when missing. Default: the release''s.'
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    type: string
+                                  releaseName:
+                                    description: 'ReleaseName is the chart''s .Release.Name.
+                                      Default: the name of the Helm release.'
+                                    maxLength: 53
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    type: string
+                                type: object
                               storedValues:
                                 description: StoredValues is spec.storedValues. Its
                                   content holds a random salt, so the digest tells
@@ -1104,6 +1304,34 @@ spec:
                         - time
                         type: object
                       type: array
+                    hookObjects:
+                      description: HookObjects are what its hooks have left.
+                      items:
+                        description: A HookObject is an object that a hook or a test
+                          has left.
+                        properties:
+                          group:
+                            description: Group is the API group, empty for the core
+                              group.
+                            type: string
+                          kind:
+                            description: Kind is the object's kind.
+                            type: string
+                          name:
+                            description: Name is the object's name.
+                            type: string
+                          namespace:
+                            description: Namespace is empty for a cluster-scoped object.
+                            type: string
+                          uid:
+                            description: UID tells it from another of its name.
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        - uid
+                        type: object
+                      type: array
                     inventory:
                       description: Inventory lists its objects.
                       items:
@@ -1116,6 +1344,15 @@ spec:
                           claims:
                             description: Claims means that the object is a claim,
                               or a StatefulSet that makes some.
+                            type: boolean
+                          configEpoch:
+                            description: ConfigEpoch is that Config's. Once the Instance
+                              has another, the object is spared until the uninstall.
+                            format: int64
+                            type: integer
+                          fromConfig:
+                            description: FromConfig means that a Config has added
+                              the object.
                             type: boolean
                           group:
                             description: Group is the API group, empty for the core
@@ -1253,6 +1490,9 @@ spec:
                         chart:
                           description: Chart is the chart's name and version.
                           type: string
+                        failedIn:
+                          description: FailedIn is the phase in which the cause arose.
+                          type: string
                         generation:
                           description: Generation is the generation of the spec that
                             started it.
@@ -1359,6 +1599,23 @@ spec:
                               maxLength: 71
                               pattern: ^sha256:[0-9a-f]{64}$
                               type: string
+                            renderAs:
+                              description: RenderAs is spec.renderAs.
+                              properties:
+                                namespace:
+                                  description: 'Namespace is the chart''s .Release.Namespace,
+                                    and that of each object that names none. It is
+                                    created when missing. Default: the release''s.'
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  type: string
+                                releaseName:
+                                  description: 'ReleaseName is the chart''s .Release.Name.
+                                    Default: the name of the Helm release.'
+                                  maxLength: 53
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  type: string
+                              type: object
                             storedValues:
                               description: StoredValues is spec.storedValues. Its
                                 content holds a random salt, so the digest tells nothing
@@ -1398,7 +1655,7 @@ spec:
                           type: integer
                         skipHooks:
                           description: SkipHooks means that it undoes a change of
-                            Configs, and so runs no hooks.
+                            Configs or a failed install, and so runs no hooks.
                           type: boolean
                         startedAt:
                           description: StartedAt is when it began.
@@ -1515,6 +1772,23 @@ spec:
                               maxLength: 71
                               pattern: ^sha256:[0-9a-f]{64}$
                               type: string
+                            renderAs:
+                              description: RenderAs is spec.renderAs.
+                              properties:
+                                namespace:
+                                  description: 'Namespace is the chart''s .Release.Namespace,
+                                    and that of each object that names none. It is
+                                    created when missing. Default: the release''s.'
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  type: string
+                                releaseName:
+                                  description: 'ReleaseName is the chart''s .Release.Name.
+                                    Default: the name of the Helm release.'
+                                  maxLength: 53
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  type: string
+                              type: object
                             storedValues:
                               description: StoredValues is spec.storedValues. Its
                                 content holds a random salt, so the digest tells nothing
@@ -1670,6 +1944,10 @@ spec:
                     chart:
                       description: Chart is the chart's name and version.
                       type: string
+                    failedIn:
+                      description: FailedIn is the phase in which it failed or was
+                        superseded.
+                      type: string
                     inputs:
                       description: Inputs are what the revision was rendered from.
                       properties:
@@ -1695,6 +1973,23 @@ spec:
                           maxLength: 71
                           pattern: ^sha256:[0-9a-f]{64}$
                           type: string
+                        renderAs:
+                          description: RenderAs is spec.renderAs.
+                          properties:
+                            namespace:
+                              description: 'Namespace is the chart''s .Release.Namespace,
+                                and that of each object that names none. It is created
+                                when missing. Default: the release''s.'
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                            releaseName:
+                              description: 'ReleaseName is the chart''s .Release.Name.
+                                Default: the name of the Helm release.'
+                              maxLength: 53
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                          type: object
                         storedValues:
                           description: StoredValues is spec.storedValues. Its content
                             holds a random salt, so the digest tells nothing about
@@ -1747,6 +2042,33 @@ spec:
                   - time
                   type: object
                 type: array
+              hookObjects:
+                description: HookObjects are what hooks.cleanUp is to delete.
+                items:
+                  description: A HookObject is an object that a hook or a test has
+                    left.
+                  properties:
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    kind:
+                      description: Kind is the object's kind.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    namespace:
+                      description: Namespace is empty for a cluster-scoped object.
+                      type: string
+                    uid:
+                      description: UID tells it from another of its name.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - uid
+                  type: object
+                type: array
               inventory:
                 description: Inventory lists every object that the release may have
                   on the cluster.
@@ -1760,6 +2082,14 @@ spec:
                     claims:
                       description: Claims means that the object is a claim, or a StatefulSet
                         that makes some.
+                      type: boolean
+                    configEpoch:
+                      description: ConfigEpoch is that Config's. Once the Instance
+                        has another, the object is spared until the uninstall.
+                      format: int64
+                      type: integer
+                    fromConfig:
+                      description: FromConfig means that a Config has added the object.
                       type: boolean
                     group:
                       description: Group is the API group, empty for the core group.
@@ -1938,6 +2268,9 @@ spec:
                   chart:
                     description: Chart is the chart's name and version.
                     type: string
+                  failedIn:
+                    description: FailedIn is the phase in which the cause arose.
+                    type: string
                   generation:
                     description: Generation is the generation of the spec that started
                       it.
@@ -2037,6 +2370,23 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      renderAs:
+                        description: RenderAs is spec.renderAs.
+                        properties:
+                          namespace:
+                            description: 'Namespace is the chart''s .Release.Namespace,
+                              and that of each object that names none. It is created
+                              when missing. Default: the release''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          releaseName:
+                            description: 'ReleaseName is the chart''s .Release.Name.
+                              Default: the name of the Helm release.'
+                            maxLength: 53
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        type: object
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -2074,8 +2424,8 @@ spec:
                     description: RollbackTo is the revision that a rollback replays.
                     type: integer
                   skipHooks:
-                    description: SkipHooks means that it undoes a change of Configs,
-                      and so runs no hooks.
+                    description: SkipHooks means that it undoes a change of Configs
+                      or a failed install, and so runs no hooks.
                     type: boolean
                   startedAt:
                     description: StartedAt is when it began.
@@ -2232,6 +2582,9 @@ spec:
                   chart:
                     description: Chart is the chart's name and version.
                     type: string
+                  failedIn:
+                    description: FailedIn is the phase in which the cause arose.
+                    type: string
                   generation:
                     description: Generation is the generation of the spec that started
                       it.
@@ -2331,6 +2684,23 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      renderAs:
+                        description: RenderAs is spec.renderAs.
+                        properties:
+                          namespace:
+                            description: 'Namespace is the chart''s .Release.Namespace,
+                              and that of each object that names none. It is created
+                              when missing. Default: the release''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          releaseName:
+                            description: 'ReleaseName is the chart''s .Release.Name.
+                              Default: the name of the Helm release.'
+                            maxLength: 53
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        type: object
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -2368,8 +2738,8 @@ spec:
                     description: RollbackTo is the revision that a rollback replays.
                     type: integer
                   skipHooks:
-                    description: SkipHooks means that it undoes a change of Configs,
-                      and so runs no hooks.
+                    description: SkipHooks means that it undoes a change of Configs
+                      or a failed install, and so runs no hooks.
                     type: boolean
                   startedAt:
                     description: StartedAt is when it began.
@@ -2522,6 +2892,23 @@ spec:
                         maxLength: 71
                         pattern: ^sha256:[0-9a-f]{64}$
                         type: string
+                      renderAs:
+                        description: RenderAs is spec.renderAs.
+                        properties:
+                          namespace:
+                            description: 'Namespace is the chart''s .Release.Namespace,
+                              and that of each object that names none. It is created
+                              when missing. Default: the release''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          releaseName:
+                            description: 'ReleaseName is the chart''s .Release.Name.
+                              Default: the name of the Helm release.'
+                            maxLength: 53
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        type: object
                       storedValues:
                         description: StoredValues is spec.storedValues. Its content
                           holds a random salt, so the digest tells nothing about a
@@ -2689,6 +3076,346 @@ spec:
                 - content
                 - from
                 type: object
+              testRuns:
+                description: TestRuns are those of the spec that have begun, oldest
+                  first.
+                items:
+                  description: A TestRun is the journal of one of spec.testRuns.
+                  properties:
+                    finishedAt:
+                      description: FinishedAt is when the last test ended.
+                      format: date-time
+                      type: string
+                    name:
+                      description: Name is the run's name in the spec.
+                      type: string
+                    operation:
+                      description: Operation has a result for each test.
+                      properties:
+                        action:
+                          description: Action is what the operation does.
+                          type: string
+                        automatic:
+                          description: Automatic means that nobody asked for it, so
+                            it deletes no claim, Namespace, CRD or adopted object.
+                          type: boolean
+                        basis:
+                          description: Basis is what a later change of Configs starts
+                            from.
+                          properties:
+                            configs:
+                              description: Configs are the Configs that were asked
+                                for at the time. A rollback may have deployed others.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            generated:
+                              description: Generated is the salted digest of what
+                                the random and time functions returned. The results
+                                are beside the Helm record.
+                              type: string
+                            install:
+                              description: Install is its .Release.IsInstall.
+                              type: boolean
+                            pin:
+                              description: Pin is the spec.rollbackTo that was in
+                                force.
+                              type: integer
+                            revision:
+                              description: Revision is the .Release.Revision that
+                                the chart was rendered with.
+                              type: integer
+                          type: object
+                        cause:
+                          description: Cause says why the operation fails, or what
+                            blocks an uninstall.
+                          properties:
+                            message:
+                              description: Message is a sentence for people.
+                              type: string
+                            objects:
+                              description: Objects are the objects at fault.
+                              items:
+                                description: A Diagnosis says what is wrong with one
+                                  object.
+                                properties:
+                                  container:
+                                    description: Container is the container at fault
+                                      in that pod.
+                                    type: string
+                                  events:
+                                    description: Events are the recent events of the
+                                      object and of what it owns.
+                                    items:
+                                      type: string
+                                    type: array
+                                  group:
+                                    description: Group is the API group, empty for
+                                      the core group.
+                                    type: string
+                                  kind:
+                                    description: Kind is the object's kind.
+                                    type: string
+                                  logs:
+                                    description: Logs are the container's last lines.
+                                    items:
+                                      type: string
+                                    type: array
+                                  message:
+                                    description: Message is the object's own state.
+                                    type: string
+                                  name:
+                                    description: Name is the object's name.
+                                    type: string
+                                  namespace:
+                                    description: Namespace is empty for a cluster-scoped
+                                      object.
+                                    type: string
+                                  pod:
+                                    description: Pod is the pod that shows the fault
+                                      best.
+                                    type: string
+                                  reason:
+                                    description: 'Reason says why that pod does not
+                                      work, such as "CrashLoopBackOff: exit code 1".'
+                                    type: string
+                                required:
+                                - kind
+                                - name
+                                type: object
+                              type: array
+                            reason:
+                              description: Reason is a word for programs.
+                              type: string
+                          required:
+                          - message
+                          - reason
+                          type: object
+                        chart:
+                          description: Chart is the chart's name and version.
+                          type: string
+                        failedIn:
+                          description: FailedIn is the phase in which the cause arose.
+                          type: string
+                        generation:
+                          description: Generation is the generation of the spec that
+                            started it.
+                          format: int64
+                          type: integer
+                        hooks:
+                          description: Hooks are the hooks reached so far, in order.
+                          items:
+                            description: A HookRun is the journal of one hook at one
+                              event.
+                            properties:
+                              deleteOnFailure:
+                                description: DeleteOnFailure is the delete policy
+                                  hook-failed.
+                                type: boolean
+                              deleteOnSuccess:
+                                description: DeleteOnSuccess is the delete policy
+                                  hook-succeeded.
+                                type: boolean
+                              event:
+                                description: Event is Helm's name for the event, such
+                                  as pre-upgrade.
+                                type: string
+                              finishedAt:
+                                description: FinishedAt is when its result was recorded.
+                                format: date-time
+                                type: string
+                              group:
+                                description: Group is the API group, empty for the
+                                  core group.
+                                type: string
+                              kind:
+                                description: Kind is the object's kind.
+                                type: string
+                              logs:
+                                description: Logs are the last lines that a Job or
+                                  Pod wrote.
+                                items:
+                                  type: string
+                                type: array
+                              message:
+                                description: Message says what it waits for or why
+                                  it failed.
+                                type: string
+                              name:
+                                description: Name is the object's name.
+                                type: string
+                              namespace:
+                                description: Namespace is empty for a cluster-scoped
+                                  object.
+                                type: string
+                              released:
+                                description: Released means that davit's finalizer
+                                  is off the object and its TTL is back.
+                                type: boolean
+                              showLogs:
+                                description: ShowLogs means that the chart's hook-output-log-policy
+                                  asks for the logs to be printed.
+                                type: boolean
+                              startedAt:
+                                description: StartedAt is when the hook was reached.
+                                format: date-time
+                                type: string
+                              state:
+                                description: State is how far the hook has come.
+                                type: string
+                              uid:
+                                description: UID is the only object that may be started
+                                  for this run.
+                                type: string
+                            required:
+                            - event
+                            - kind
+                            - name
+                            - state
+                            type: object
+                          type: array
+                        id:
+                          description: ID is stamped on the Helm record and on each
+                            hook.
+                          type: string
+                        inputs:
+                          description: Inputs are what the revision was rendered from.
+                          properties:
+                            chart:
+                              description: Chart is the chart. It is empty for a revision
+                                that was adopted without one.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            configs:
+                              description: Configs is the copy of the Instance's Configs,
+                                each at one version.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            postRender:
+                              description: PostRender is the copy of spec.postRender.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            profile:
+                              description: Profile is the copy of the Profile.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            renderAs:
+                              description: RenderAs is spec.renderAs.
+                              properties:
+                                namespace:
+                                  description: 'Namespace is the chart''s .Release.Namespace,
+                                    and that of each object that names none. It is
+                                    created when missing. Default: the release''s.'
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  type: string
+                                releaseName:
+                                  description: 'ReleaseName is the chart''s .Release.Name.
+                                    Default: the name of the Helm release.'
+                                  maxLength: 53
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  type: string
+                              type: object
+                            storedValues:
+                              description: StoredValues is spec.storedValues. Its
+                                content holds a random salt, so the digest tells nothing
+                                about a password.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            values:
+                              description: Values is the copy of spec.values.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            valuesFrom:
+                              description: ValuesFrom is the salted copy of what spec.valuesFrom
+                                names.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                          type: object
+                        phase:
+                          description: Phase is how far it has come.
+                          type: string
+                        recordDigest:
+                          description: RecordDigest is the salted digest of the stored
+                            manifest and hooks, checked whenever they are read back.
+                          type: string
+                        retried:
+                          description: Retried means that a retry request began it.
+                          type: boolean
+                        revision:
+                          description: Revision is the Helm revision that it makes,
+                            tests or uninstalls.
+                          type: integer
+                        rollbackTo:
+                          description: RollbackTo is the revision that a rollback
+                            replays.
+                          type: integer
+                        skipHooks:
+                          description: SkipHooks means that it undoes a change of
+                            Configs or a failed install, and so runs no hooks.
+                          type: boolean
+                        startedAt:
+                          description: StartedAt is when it began.
+                          format: date-time
+                          type: string
+                        waiting:
+                          description: Waiting lists the first objects that the phase
+                            waits for.
+                          items:
+                            description: A WaitingObject is an object that an operation
+                              waits for.
+                            properties:
+                              group:
+                                description: Group is the API group, empty for the
+                                  core group.
+                                type: string
+                              kind:
+                                description: Kind is the object's kind.
+                                type: string
+                              message:
+                                description: Message says what is missing.
+                                type: string
+                              name:
+                                description: Name is the object's name.
+                                type: string
+                              namespace:
+                                description: Namespace is empty for a cluster-scoped
+                                  object.
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            type: object
+                          type: array
+                        waitingSince:
+                          description: WaitingSince is when the phase's timeout began
+                            to count.
+                          format: date-time
+                          type: string
+                        warnings:
+                          description: Warnings are about the chart, and stop nothing.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - action
+                      - generation
+                      - id
+                      - phase
+                      - startedAt
+                      type: object
+                  required:
+                  - name
+                  - operation
+                  type: object
+                type: array
               unhealthy:
                 description: Unhealthy lists the first objects that have stopped being
                   ready since the last operation, with the causes.

@@ -57,7 +57,7 @@ spec:
             properties:
               extraKinds:
                 description: ExtraKinds are further kinds whose objects `davit status`
-                  shows.
+                  shows and a Subscription watches.
                 items:
                   description: An ExtraKind is a kind of object on the target cluster.
                   properties:

@@ -466,6 +466,10 @@ spec:
                           claims. Their data does not move, and they are left at the
                           old place.
                         type: boolean
+                      withoutWaiting:
+                        description: WithoutWaiting lets the old release go before
+                          the new one is ready, if spec.wait is None.
+                        type: boolean
                     required:
                     - namespace
                     type: object
@@ -528,6 +532,12 @@ spec:
                       Default: the hub.'
                     maxLength: 253
                     type: string
+                  configEpoch:
+                    description: |-
+                      ConfigEpoch, when it changes, forgets the Configs that the Instance has so far. They are deleted and their values
+                      cease to count, but the objects that they added stay until the uninstall.
+                    format: int64
+                    type: integer
                   crds:
                     description: 'CRDs says what happens to the chart''s crds/ folder,
                       whose objects are never deleted. Default: Create.'
@@ -573,12 +583,91 @@ spec:
                     - Correct
                     - Ignore
                     type: string
+                  extraKinds:
+                    description: ExtraKinds stand in for the Profile's while there
+                      is no Profile.
+                    items:
+                      description: An ExtraKind is a kind of object on the target
+                        cluster.
+                      properties:
+                        group:
+                          description: Group is the API group, empty for the core
+                            group.
+                          type: string
+                        kind:
+                          description: Kind is the kind's name.
+                          minLength: 1
+                          type: string
+                        version:
+                          description: 'Version is the API version. Default: the one
+                            that the cluster prefers.'
+                          type: string
+                      required:
+                      - kind
+                      type: object
+                    maxItems: 64
+                    type: array
+                  failedInstall:
+                    description: 'FailedInstall says what becomes of a first install
+                      that is refused or fails before its post-install hooks. Default:
+                      Keep.'
+                    enum:
+                    - Keep
+                    - Remove
+                    type: string
                   historyLimit:
                     description: 'HistoryLimit is how many revisions are kept. The
                       deployed one is always kept. Default: 10.'
                     maximum: 256
                     minimum: 1
                     type: integer
+                  hooks:
+                    description: Hooks says how hooks are run.
+                    properties:
+                      awaitWorkloads:
+                        description: AwaitWorkloads waits until a hook that is a Deployment,
+                          a DaemonSet or a StatefulSet is ready.
+                        type: boolean
+                      cleanUp:
+                        description: CleanUp has an uninstall delete the objects that
+                          hooks and tests have left, but for Namespaces and CRDs.
+                        type: boolean
+                      timeouts:
+                        description: Timeouts take the place of timeouts.hook for
+                          some events.
+                        items:
+                          description: An EventTimeout limits each hook of one event.
+                          properties:
+                            event:
+                              description: Event is Helm's name for the event.
+                              enum:
+                              - pre-install
+                              - post-install
+                              - pre-upgrade
+                              - post-upgrade
+                              - pre-rollback
+                              - post-rollback
+                              - pre-delete
+                              - post-delete
+                              - test
+                              type: string
+                            timeout:
+                              description: Timeout is the limit. With 0s, a hook is
+                                started and not awaited.
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration such as 0s, 90s or 10m
+                                rule: duration(self) >= duration('0s')
+                          required:
+                          - event
+                          - timeout
+                          type: object
+                        maxItems: 9
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - event
+                        x-kubernetes-list-type: map
+                    type: object
                   ignoreFields:
                     description: 'IgnoreFields are left to other controllers: once
                       they have a value, davit keeps it, and it is no drift.'
@@ -689,6 +778,24 @@ spec:
                           type: object
                         maxItems: 100
                         type: array
+                      trackingLabel:
+                        description: |-
+                          TrackingLabel is added like those, and to crds/ and the templates of custom resources too.
+                          Pods and objects of the Profile's extra kinds that have it count as the Instance's for a Subscription.
+                        properties:
+                          key:
+                            description: Key is its name.
+                            maxLength: 317
+                            minLength: 1
+                            type: string
+                          value:
+                            description: Value is its value.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - key
+                        - value
+                        type: object
                     type: object
                   profile:
                     description: Profile names a Profile in this namespace.
@@ -705,6 +812,24 @@ spec:
                     maxLength: 53
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
+                  renderAs:
+                    description: RenderAs is what the chart takes the release to be,
+                      if that is not what Helm knows it as.
+                    properties:
+                      namespace:
+                        description: 'Namespace is the chart''s .Release.Namespace,
+                          and that of each object that names none. It is created when
+                          missing. Default: the release''s.'
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      releaseName:
+                        description: 'ReleaseName is the chart''s .Release.Name. Default:
+                          the name of the Helm release.'
+                        maxLength: 53
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    type: object
                   requests:
                     description: Requests ask for something to be done once.
                     properties:
@@ -744,6 +869,16 @@ spec:
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
+                  shareCRDs:
+                    description: 'ShareCRDs lets releases have the same CRD among
+                      their templates: it is created if it is missing, and never changed
+                      or deleted.'
+                    type: boolean
+                  skipDeletionWait:
+                    description: SkipDeletionWait ends an uninstall once the cluster
+                      has accepted each deletion, whether or not a finalizer holds
+                      the object.
+                    type: boolean
                   skipHooks:
                     description: SkipHooks runs no hooks, except tests.
                     type: boolean
@@ -774,6 +909,17 @@ spec:
                     maxLength: 63
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     type: string
+                  testRuns:
+                    description: |-
+                      TestRuns name runs of the test hooks. A new name starts all tests at once, beside any operation.
+                      The results and the tests' objects stay until the name is taken out.
+                    items:
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: set
                   timeouts:
                     description: Timeouts limit each phase of an operation.
                     properties:
@@ -867,6 +1013,9 @@ spec:
                     && !has(self.suspend) && !has(self.requests)'
                 - message: set chart or bundle
                   rule: has(self.chart) || has(self.bundle)
+                - message: 'a Rollout would create a removed Instance again and again:
+                    leave out failedInstall'
+                  rule: '!has(self.failedInstall) || self.failedInstall != ''Remove'''
                 - message: set either chart or bundle, not both
                   rule: '!(has(self.chart) && has(self.bundle))'
                 - message: set chart or bundle

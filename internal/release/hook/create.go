@@ -28,7 +28,7 @@ var (
 
 // begin creates the index-th hook of an event, whose run is at that place in the journal.
 // It returns how long to wait, or zero once the run is no longer pending.
-func (r *Runner) begin(ctx context.Context, event releasev1.HookEvent, index, at int, hook Hook) (time.Duration, error) {
+func (r *Runner) begin(ctx context.Context, event releasev1.HookEvent, index, at int, hook Hook, patience time.Duration) (time.Duration, error) {
 	op := r.Operation
 	if at == len(op.Hooks) {
 		op.Hooks = append(op.Hooks, v1alpha1.HookRun{
@@ -40,10 +40,10 @@ func (r *Runner) begin(ctx context.Context, event releasev1.HookEvent, index, at
 	run := &op.Hooks[at]
 	created, err := r.create(ctx, run, hook, stamp{op.ID, fmt.Sprintf("%s/%d", event, index), r.Release, r.Instance})
 	if err != nil {
-		return r.notCreated(run, hook, err)
+		return r.notCreated(run, hook, patience, err)
 	}
 	run.UID, run.Message = created.GetUID(), ""
-	if !Runs(run.ObjectRef) {
+	if !Runs(run.ObjectRef) && !r.awaitsReadiness(run) {
 		run.State, run.FinishedAt = v1alpha1.HookSucceeded, r.now()
 		return 0, nil
 	}
@@ -51,7 +51,7 @@ func (r *Runner) begin(ctx context.Context, event releasev1.HookEvent, index, at
 	return 0, r.Journal.Commit(ctx)
 }
 
-func (r *Runner) notCreated(run *v1alpha1.HookRun, hook Hook, err error) (time.Duration, error) {
+func (r *Runner) notCreated(run *v1alpha1.HookRun, hook Hook, patience time.Duration, err error) (time.Duration, error) {
 	_, notOwned := errors.AsType[*apply.NotOwnedError](err)
 	message := fmt.Sprintf("%s (%s)", r.Mask().Text(apply.Explain(run.ObjectRef, err)), hook.Source)
 	inTheWay := slices.ContainsFunc([]error{errLeftoverRunning, errLeftoverGoing, kube.ErrUnknownKind, kube.ErrGroupDown},
@@ -61,13 +61,15 @@ func (r *Runner) notCreated(run *v1alpha1.HookRun, hook Hook, err error) (time.D
 		run.State, run.Message, run.FinishedAt = v1alpha1.HookSkipped, "its namespace is gone", r.now()
 		return 0, nil
 	case notOwned || kube.IsRefusal(err):
+	case errors.Is(err, kube.ErrUnknownKind) && r.Operation.Phase == v1alpha1.PhasePreparing:
+		// No hook has been started that might define it.
 	case !inTheWay && !kube.IsAnswer(err):
 		return 0, err
-	case r.timeLeft(run) > 0:
+	case r.leftOf(run, patience) > 0:
 		run.Message = message
 		return recheck, nil
 	default:
-		message = fmt.Sprintf("it could not be created within %s: %s", r.Timeout, message)
+		message = fmt.Sprintf("it could not be created within %s: %s", patience, message)
 	}
 	run.State, run.FinishedAt = v1alpha1.HookFailed, r.now()
 	r.blame(run, message)

@@ -17,9 +17,14 @@ import (
 // untilWatch is the wait of a hook that has no deadline left. A watch mostly ends it sooner.
 const untilWatch = time.Minute
 
+const notAwaited = "it was started, and not awaited"
+
 // follow starts a recorded Job or Pod, awaits it, records its result and releases it.
 // It returns how long to wait, or zero once all that is done.
 func (r *Runner) follow(ctx context.Context, run *v1alpha1.HookRun) (time.Duration, error) {
+	if !Runs(run.ObjectRef) && run.State == v1alpha1.HookRunning {
+		return r.followWorkload(ctx, run)
+	}
 	if !Runs(run.ObjectRef) || run.UID == "" || run.Released {
 		return 0, nil
 	}
@@ -67,6 +72,9 @@ func (r *Runner) await(ctx context.Context, run *v1alpha1.HookRun, at kube.Addre
 		return 0, err
 	case run.State == v1alpha1.HookStopping:
 		return r.awaitStop(ctx, run, at, live, seen)
+	case r.Timeout(run.Event) == 0 && (live == nil || !isHeld(live)):
+		run.State, run.Message = v1alpha1.HookSucceeded, notAwaited
+		return 0, nil
 	case seen.State != v1alpha1.HookRunning:
 		run.State = seen.State
 		r.examine(ctx, run, live, seen.Message)
@@ -79,7 +87,7 @@ func (r *Runner) await(ctx context.Context, run *v1alpha1.HookRun, at kube.Addre
 	}
 	// The cause goes into the journal first, since stopping the hook removes its pods and their logs.
 	run.State = v1alpha1.HookStopping
-	r.examine(ctx, run, live, fmt.Sprintf("it did not finish within %s, and was stopped", r.Timeout))
+	r.examine(ctx, run, live, fmt.Sprintf("it did not finish within %s, and was stopped", r.Timeout(run.Event)))
 	if err := r.Journal.Commit(ctx); err != nil {
 		return 0, err
 	}
@@ -90,6 +98,9 @@ func (r *Runner) start(ctx context.Context, run *v1alpha1.HookRun, at kube.Addre
 	now := r.now()
 	err := start(ctx, r.Cluster, at, live, now.Time)
 	switch {
+	case err == nil && r.Timeout(run.Event) == 0:
+		run.State, run.Message = v1alpha1.HookSucceeded, notAwaited
+		return 0, nil
 	case err == nil:
 		// The time that it spent held, perhaps through an outage, was not the hook's.
 		run.StartedAt = now

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,8 +33,10 @@ type Runner struct {
 	// Operation is changed in place. A failure sets its Cause.
 	Operation         *v1alpha1.Operation
 	Release, Instance types.NamespacedName
-	// Timeout limits each hook.
-	Timeout time.Duration
+	// Timeout limits each hook of an event. With zero, a hook is started and not awaited.
+	Timeout func(event string) time.Duration
+	// AwaitWorkloads waits until a Deployment, a DaemonSet or a StatefulSet is ready.
+	AwaitWorkloads bool
 	// TakeOwnership allows replacing an object that is no hook of this release.
 	TakeOwnership bool
 	Mask          func() *redact.Masker
@@ -75,7 +78,7 @@ func (r *Runner) Advance(ctx context.Context, event releasev1.HookEvent, hooks [
 				op.Hooks = op.Hooks[:at]
 				return verdictAtEnd(i, len(hooks)), nil
 			}
-			if after, err := r.begin(ctx, event, i, at, hooks[i]); err != nil || after > 0 {
+			if after, err := r.begin(ctx, event, i, at, hooks[i], r.patience(event.String())); err != nil || after > 0 {
 				return Progress{After: after}, err
 			}
 		}
@@ -146,9 +149,18 @@ func (r *Runner) watch(api *kube.API, ref v1alpha1.ObjectRef) {
 
 func (r *Runner) now() *metav1.Time { return new(metav1.NewTime(r.Now()).Rfc3339Copy()) }
 
-// timeLeft allows for the journal's times being rounded down to a second.
+// patience is how long a hook may take. One that is not awaited must still be created and started.
+func (r *Runner) patience(event string) time.Duration {
+	return cmp.Or(r.Timeout(event), v1alpha1.DefaultTimeout)
+}
+
 func (r *Runner) timeLeft(run *v1alpha1.HookRun) time.Duration {
-	return run.StartedAt.Add(r.Timeout + time.Second).Sub(r.Now())
+	return r.leftOf(run, r.patience(run.Event))
+}
+
+// leftOf allows for the journal's times being rounded down to a second.
+func (r *Runner) leftOf(run *v1alpha1.HookRun, limit time.Duration) time.Duration {
+	return run.StartedAt.Add(time.Second).Add(limit).Sub(r.Now())
 }
 
 // blame records why a hook fails the operation.

@@ -13,12 +13,14 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
-func checkLabels(common map[string]string) error {
+func checkLabels(field string, common map[string]string) error {
 	for _, key := range slices.Sorted(maps.Keys(common)) {
 		if len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(common[key])) > 0 {
-			return fmt.Errorf("postRender.commonLabels: %.100q is no valid label: a name and a value have at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end", key+"="+common[key])
+			return fmt.Errorf("postRender.%s: %.100q is no valid label: a name and a value have at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end", field, key+"="+common[key])
 		}
 	}
 	return nil
@@ -27,7 +29,7 @@ func checkLabels(common map[string]string) error {
 // addLabels leaves out selectors and claim templates, which cannot change. So that each selector
 // goes on finding its pods, a pod also keeps a label that any of them looks at.
 func addLabels(objects []*object, common map[string]string) error {
-	if err := checkLabels(common); err != nil || len(common) == 0 {
+	if err := checkLabels("commonLabels", common); err != nil || len(common) == 0 {
 		return err
 	}
 	objects = slices.DeleteFunc(slices.Clone(objects), func(o *object) bool { return o.Unstructured == nil })
@@ -53,6 +55,48 @@ func addLabels(objects []*object, common map[string]string) error {
 		}
 	}
 	return nil
+}
+
+// addTrackingLabel also labels the template of a custom resource that has no pod spec, such as a virtual machine's.
+// That template must have metadata, or its schema may well refuse labels.
+func addTrackingLabel(objects []*object, label v1alpha1.Label) error {
+	if label.Key == "" {
+		return nil
+	}
+	if err := checkLabels("trackingLabel", map[string]string{label.Key: label.Value}); err != nil {
+		return err
+	}
+	for _, o := range objects {
+		if o.Unstructured == nil {
+			continue
+		}
+		paths := labelPaths(o)
+		if metadata, _, _ := unstructured.NestedMap(o.Object, "spec", "template", "metadata"); len(metadata) > 0 {
+			paths["spec/template/metadata/labels"] = true
+		}
+		for path := range paths {
+			if !setLabel(o.Object, strings.Split(path, "/"), label) {
+				return fmt.Errorf("postRender.trackingLabel cannot be added to %s: %s is no map", o, strings.ReplaceAll(path, "/", "."))
+			}
+		}
+		o.changed = true
+	}
+	return nil
+}
+
+// setLabel takes a null for an empty map, as "labels:" with nothing after it is common in charts.
+func setLabel(fields map[string]any, path []string, label v1alpha1.Label) bool {
+	for _, key := range path {
+		if fields[key] == nil {
+			fields[key] = map[string]any{}
+		}
+		var isMap bool
+		if fields, isMap = fields[key].(map[string]any); !isMap {
+			return false
+		}
+	}
+	fields[label.Key] = label.Value
+	return true
 }
 
 // A chain runs filters that change their nodes in place.

@@ -24,7 +24,7 @@ import (
 // Encode gives the stored form, which render.Request takes, or nil if nothing would change.
 // It is hashed, so it must never change.
 func Encode(post *v1alpha1.PostRender) []byte {
-	if post == nil || len(post.Patches)+len(post.CommonLabels) == 0 {
+	if post == nil || len(post.Patches)+len(post.CommonLabels) == 0 && post.TrackingLabel.Key == "" {
 		return nil
 	}
 	data, _ := json.Marshal(post) // Strings always marshal.
@@ -40,7 +40,7 @@ func Check(post *v1alpha1.PostRender) error {
 	if err != nil {
 		return err
 	}
-	return checkLabels(post.CommonLabels)
+	return checkLabels("commonLabels", post.CommonLabels)
 }
 
 // An object is one of a document, which has several if it is a List.
@@ -50,11 +50,18 @@ type object struct {
 	changed bool
 }
 
-// Apply takes the stored form of a postRender and the YAML documents of a release in a namespace. For each
+// A Namespace is that of the objects which name none.
+type Namespace struct {
+	Name string
+	// Spell writes it into them. Whoever applies a cluster-scoped one drops it again.
+	Spell bool
+}
+
+// Apply takes the stored form of a postRender, or nil, and the YAML documents of a release in a namespace. For each
 // document it returns what takes its place: itself if nothing changes it, and otherwise its remaining objects.
-func Apply(stored []byte, namespace string, documents []string) (results [][]string, warnings []string, err error) {
+func Apply(stored []byte, namespace Namespace, documents []string) (results [][]string, warnings []string, err error) {
 	var post v1alpha1.PostRender
-	if json.Unmarshal(stored, &post) != nil {
+	if stored != nil && json.Unmarshal(stored, &post) != nil {
 		return nil, nil, errors.New("the copy of postRender is damaged")
 	}
 	patches, err := parsePatches(post.Patches)
@@ -73,7 +80,7 @@ func Apply(stored []byte, namespace string, documents []string) (results [][]str
 		all = append(all, objects[i]...)
 	}
 	for _, p := range patches {
-		switch matched, err := p.apply(all, namespace); {
+		switch matched, err := p.apply(all, namespace.Name); {
 		case err != nil:
 			return nil, nil, err
 		case !matched:
@@ -83,6 +90,10 @@ func Apply(stored []byte, namespace string, documents []string) (results [][]str
 	if err := addLabels(all, post.CommonLabels); err != nil {
 		return nil, nil, err
 	}
+	if err := addTrackingLabel(all, post.TrackingLabel); err != nil {
+		return nil, nil, err
+	}
+	namespace.spell(all)
 	results = make([][]string, len(documents))
 	for i := range documents {
 		if results[i], err = write(documents[i], objects[i]); err != nil {
@@ -90,6 +101,15 @@ func Apply(stored []byte, namespace string, documents []string) (results [][]str
 		}
 	}
 	return results, warnings, nil
+}
+
+func (n Namespace) spell(objects []*object) {
+	for _, o := range objects {
+		if n.Spell && o.Unstructured != nil && o.GetNamespace() == "" {
+			o.SetNamespace(n.Name)
+			o.changed = true
+		}
+	}
 }
 
 func write(original string, objects []*object) ([]string, error) {

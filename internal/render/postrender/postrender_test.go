@@ -120,7 +120,7 @@ again: *n
 	}
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {
-			results, warnings, err := Apply(stored(t, tt.post), "shop", tt.in)
+			results, warnings, err := Apply(stored(t, tt.post), Namespace{Name: "shop"}, tt.in)
 			if got := slices.Concat(results...); err != nil || !reflect.DeepEqual(parsed(t, got), parsed(t, tt.want)) || !slices.Equal(warnings, tt.warnings) {
 				t.Errorf("got %v, %v and\n%s\nwant\n%s", err, warnings, strings.Join(got, "---\n"), strings.Join(tt.want, "---\n"))
 			}
@@ -129,7 +129,7 @@ again: *n
 }
 
 func TestAnUntouchedDocumentKeepsItsText(t *testing.T) {
-	results, _, err := Apply(stored(t, `patches: [{target: {}, patch: "metadata: {labels: {tier: front}}"}]`), "shop", []string{deployment})
+	results, _, err := Apply(stored(t, `patches: [{target: {}, patch: "metadata: {labels: {tier: front}}"}]`), Namespace{Name: "shop"}, []string{deployment})
 	if err != nil || results[0][0] != deployment {
 		t.Errorf("got %q, %v", results, err)
 	}
@@ -152,7 +152,7 @@ func TestFaults(t *testing.T) {
 		`patches: [{target: {}, patch: "stringData: {password: {a: b}}"}]`:                     "cannot be applied to Secret login",
 		`commonLabels: {a: "b c"}`:                                                             `"a=b c" is no valid label`,
 	} {
-		_, _, err := Apply(stored(t, post), "shop", []string{secret})
+		_, _, err := Apply(stored(t, post), Namespace{Name: "shop"}, []string{secret})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q and no password", post, err, want)
 		}
