@@ -145,6 +145,20 @@ linters:
             - github.com/davit-io/davit/internal/app
             - github.com/davit-io/davit/internal/operator
             - github.com/davit-io/davit/internal/client
+        server:
+          list-mode: lax
+          files: ["${config-path}/internal/server/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/davit-io/davit/internal/kube
+            - github.com/davit-io/davit/internal/content
+            - github.com/davit-io/davit/internal/render
+            - github.com/davit-io/davit/internal/inputs
+            - github.com/davit-io/davit/internal/release
+            - github.com/davit-io/davit/internal/app
+            - github.com/davit-io/davit/internal/operator
+            - github.com/davit-io/davit/internal/client
+            - github.com/davit-io/davit/internal/server
         demo:
           list-mode: lax
           files: ["${config-path}/internal/demo/**", "!$test"]

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/davit-io/davit/internal/cli"
+	"github.com/davit-io/davit/internal/server/onap"
 )
 
 func main() {
@@ -27,11 +28,16 @@ func write(dir string) error {
 	if err != nil {
 		return err
 	}
+	openAPI, err := onap.OpenAPI()
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "api.md"), api.bytes(), 0o644),
 		os.WriteFile(filepath.Join(dir, "cli.md"), cliPage(cli.NewRootCommand()).bytes(), 0o644),
+		os.WriteFile(filepath.Join(dir, "onap.openapi.yaml"), openAPI, 0o644),
 	)
 }

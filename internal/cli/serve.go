@@ -1,28 +1,50 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"log/slog"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/subscription"
+	"github.com/davit-io/davit/internal/app/subscription/callback"
 	"github.com/davit-io/davit/internal/operator"
+	"github.com/davit-io/davit/internal/server"
+	"github.com/davit-io/davit/internal/server/onap"
 )
 
 func newServeCommand(g *globals) *cobra.Command {
-	var options operator.Options
+	var (
+		options   operator.Options
+		callbacks []string
+		onapAPI   onapFlags
+	)
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the operator",
 		Long: "Run the operator against the hub until it is stopped. It installs its CRDs, and may be killed at any moment:\n" +
 			"the next one goes on with each operation where it was.",
-		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --allow-exec gke-gcloud-auth-plugin",
+		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --onap 127.0.0.1:9015\n  davit serve --allow-exec gke-gcloud-auth-plugin",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config, err := g.restConfig()
 			if err != nil {
+				return err
+			}
+			if options.Subscriptions.Policy, err = callback.ParsePolicy(callbacks); err != nil {
+				return fmt.Errorf("--allow-callback: %w", err)
+			}
+			// The replica that leads need not be one that serves the API.
+			options.Subscriptions.Formats = map[v1alpha1.CallFormat]subscription.Format{v1alpha1.FormatONAP: onap.Callbacks{}}
+			if err := onapAPI.addTo(&options, config); err != nil {
 				return err
 			}
 			options.AllowExec = g.allowExec
@@ -35,8 +57,44 @@ func newServeCommand(g *globals) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:8080", "`address` of /readyz, /healthz and /metrics")
 	flags.BoolVar(&options.LeaderElect, "leader-elect", true, "work only while holding the Lease, so that several replicas can run")
+	flags.StringSliceVar(&callbacks, "allow-callback", nil, "let Subscriptions call only this `network`, address, host or *.domain (default: any but link-local)")
+	onapAPI.add(flags)
 	flags.StringVar(&options.Namespace, "watch-namespace", "", "serve only the Instances and Bundles of this `namespace` (default: all)")
 	// It lets tests share a cluster. All such operators would contend for one Lease.
 	_ = flags.MarkHidden("watch-namespace")
 	return cmd
+}
+
+// addListenFlags adds the flags of an API's address, which begin with its name.
+func addListenFlags(flags *pflag.FlagSet, listen *server.Options, name, usage string) {
+	listen.Flag = name
+	flags.StringVar(&listen.Address, name, "", usage)
+	flags.StringVar(&listen.CertFile, name+"-tls-cert", "", "`file` with that API's certificate, as PEM")
+	flags.StringVar(&listen.KeyFile, name+"-tls-key", "", "`file` with that certificate's key")
+	flags.StringVar((*string)(&listen.Auth), name+"-auth", string(server.AuthAuto),
+		"`mode`: token (a bearer token of the hub, whose RBAC applies), none, or auto (token on any address but loopback)")
+}
+
+type onapFlags struct {
+	listen server.Options
+	onap.Options
+}
+
+func (f *onapFlags) add(flags *pflag.FlagSet) {
+	addListenFlags(flags, &f.listen, "onap", "serve the REST API of ONAP's k8splugin on this `address`")
+	flags.StringVar(&f.Namespace, "onap-namespace", "", "`namespace` of the hub for what that API creates (default "+onap.DefaultNamespace+")")
+	flags.StringVar(&f.Label, "onap-label", onap.DefaultLabel, "`key` of the label that holds an ONAP instance's id")
+}
+
+func (f *onapFlags) addTo(options *operator.Options, hub *rest.Config) error {
+	if f.listen.Address == "" {
+		return nil
+	}
+	f.Namespace = cmp.Or(f.Namespace, options.Namespace, onap.DefaultNamespace)
+	if err := f.Check(); err != nil {
+		return err
+	}
+	listener, err := server.Listen(f.listen)
+	options.APIs = append(options.APIs, func(ctx context.Context) error { return onap.Serve(ctx, hub, listener, f.Options) })
+	return err
 }

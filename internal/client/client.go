@@ -84,6 +84,21 @@ func hubKinds() meta.RESTMapper {
 	return mapper
 }
 
+// Private returns a client that shares this one's connections, and none of the content that it has read.
+// Each caller of a server needs one, so that nobody is served from memory what they may not read.
+func (c *Client) Private() *Client {
+	own := *c
+	own.store = content.NewStore(c.hub)
+	own.engine = &release.Engine{Hub: c.hub, Fleet: c.engine.Fleet, Renderer: c.engine.Renderer, Inputs: &inputs.Resolver{Hub: c.hub, Store: own.store}}
+	return &own
+}
+
+// Hub reads and writes the hub's objects, for a way in that has no use for plans.
+func (c *Client) Hub() ctrlclient.Client { return c.hub }
+
+// Engine previews, and reads inputs and content.
+func (c *Client) Engine() *release.Engine { return c.engine }
+
 // Warm starts, in the background, what a render will need.
 func (c *Client) Warm(ctx context.Context) {
 	c.engine.Renderer.Warm()

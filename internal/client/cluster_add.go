@@ -163,7 +163,7 @@ func (c *Client) storeKubeconfig(ctx context.Context, owner *v1alpha1.Cluster, r
 	if data == nil {
 		return nil, "", nil
 	}
-	if err := c.ensureNamespace(ctx, ref.Namespace); err != nil {
+	if err := c.EnsureNamespace(ctx, ref.Namespace); err != nil {
 		return nil, "", err
 	}
 	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {

@@ -192,8 +192,8 @@ func withoutTag(tags []v1alpha1.ConfigTag, name string) []v1alpha1.ConfigTag {
 	return slices.DeleteFunc(tags, func(tag v1alpha1.ConfigTag) bool { return tag.Name == name })
 }
 
-// dropLostTags removes the tags of discarded versions, before their numbers are used again.
-func dropLostTags(c *v1alpha1.Config) {
+// DropLostTags removes the tags of discarded versions, before their numbers are used again.
+func DropLostTags(c *v1alpha1.Config) {
 	c.Spec.Tags = slices.DeleteFunc(c.Spec.Tags, func(tag v1alpha1.ConfigTag) bool { return c.Version(tag.Version) == nil })
 }
 
@@ -207,7 +207,7 @@ func (c *Client) updateConfig(ctx context.Context, key ConfigKey, write func(*v1
 		if err := checkNotDeleted(config); err != nil {
 			return err
 		}
-		dropLostTags(config)
+		DropLostTags(config)
 		return write(config)
 	})
 }

@@ -6,15 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/watch"
-	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/kube"
 )
 
 // A ConfigResult is how a change of a Config ended, if it ended well.
@@ -105,57 +101,7 @@ func (k ConfigKey) failure(err error) error {
 	return fmt.Errorf("the change of the %s failed: %w", k, err)
 }
 
-// watchConfig shows done each state of a Config, and nil once it is gone, until it returns true. It outlasts broken watches.
+// watchConfig shows done each state of a Config from the present one on, and nil once it is gone, until it returns true.
 func (c *Client) watchConfig(ctx context.Context, config *v1alpha1.Config, done func(*v1alpha1.Config) bool) error {
-	for {
-		finished, err := c.watchConfigOnce(ctx, config, func(now *v1alpha1.Config) bool {
-			if now != nil && now.UID != config.UID {
-				now = nil
-			}
-			return done(now)
-		})
-		if finished {
-			return nil
-		}
-		if kube.IsRefusal(err) {
-			return fmt.Errorf("cannot follow the %s: %w", ConfigKeyOf(config), err)
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(rewatchPause):
-		}
-	}
-}
-
-func (c *Client) watchConfigOnce(ctx context.Context, config *v1alpha1.Config, done func(*v1alpha1.Config) bool) (bool, error) {
-	var list v1alpha1.ConfigList
-	options := []ctrlclient.ListOption{ctrlclient.InNamespace(config.Namespace), ctrlclient.MatchingFields{"metadata.name": config.Name}}
-	if err := c.hub.List(ctx, &list, options...); err != nil {
-		return false, err
-	}
-	if len(list.Items) == 0 {
-		return done(nil), nil
-	}
-	if done(&list.Items[0]) {
-		return true, nil
-	}
-	watcher, err := c.hub.Watch(ctx, &list, append(options, &ctrlclient.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.ResourceVersion}})...)
-	if err != nil {
-		return false, err
-	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		now, ok := event.Object.(*v1alpha1.Config)
-		if !ok {
-			break
-		}
-		if event.Type == watch.Deleted {
-			now = nil
-		}
-		if done(now) {
-			return true, nil
-		}
-	}
-	return false, nil
+	return watchObject(ctx, c, config, "", done)
 }

@@ -84,7 +84,7 @@ func (p *ConfigPlan) refresh(ctx context.Context) (err error) {
 		err = inputs.NotEntitled(p.current)
 	case !p.removes:
 		err = checkNotDeleted(p.current)
-		dropLostTags(p.draft.Config)
+		DropLostTags(p.draft.Config)
 	}
 	if err != nil {
 		return err

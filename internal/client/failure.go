@@ -59,7 +59,7 @@ func FailureOf(inst *v1alpha1.Instance) *FailedError {
 // whyNotReady explains an Instance that is not ready.
 func whyNotReady(inst *v1alpha1.Instance) *FailedError {
 	// An earlier failure may still be in the status, but is not what stands in the way.
-	if failure := FailureOf(inst); failure != nil && !clusterAtFault(inst) {
+	if failure := FailureOf(inst); failure != nil && !ClusterAtFault(inst) {
 		return failure
 	}
 	failure := &FailedError{Key: KeyOf(inst), Failure: v1alpha1.Failure{Advice: wayOut(inst)}}

@@ -133,7 +133,7 @@ func (f *follower) timeHold(inst *v1alpha1.Instance) {
 		given = inst.Spec.Timeouts.Delete
 	}
 	limit := v1alpha1.TimeoutOrDefault(given)
-	if given == nil && inst.Status.Operation == nil && clusterAtFault(inst) {
+	if given == nil && inst.Status.Operation == nil && ClusterAtFault(inst) {
 		limit = downLimit
 	}
 	if hold.Retrying && inst.Status.Operation != nil {

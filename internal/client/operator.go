@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,8 +37,8 @@ var defaultPatience = patience{renewal: 4 * time.Second, outage: 30 * time.Secon
 
 // A pulse is what a Lease says about its holder. It is zero if there is none.
 type pulse struct {
-	renewed time.Time
-	lasts   time.Duration
+	since, renewed time.Time
+	lasts          time.Duration
 }
 
 func pulseOf(lease *coordinationv1.Lease) pulse {
@@ -45,7 +46,7 @@ func pulseOf(lease *coordinationv1.Lease) pulse {
 	if spec.HolderIdentity == nil || *spec.HolderIdentity == "" || spec.RenewTime == nil || spec.LeaseDurationSeconds == nil {
 		return pulse{}
 	}
-	return pulse{renewed: spec.RenewTime.Time, lasts: time.Duration(*spec.LeaseDurationSeconds) * time.Second}
+	return pulse{since: cmp.Or(spec.AcquireTime, spec.RenewTime).Time, renewed: spec.RenewTime.Time, lasts: time.Duration(*spec.LeaseDurationSeconds) * time.Second}
 }
 
 func (p pulse) held() bool { return !p.renewed.IsZero() }
@@ -59,6 +60,12 @@ func (c *Client) readPulse(ctx context.Context) (pulse, error) {
 		return pulse{}, fmt.Errorf("reading the operator's Lease: %w", err)
 	}
 	return pulseOf(lease), nil
+}
+
+// OperatorSince is when the present operator took over. It is zero if there is none.
+func (c *Client) OperatorSince(ctx context.Context) (time.Time, error) {
+	now, err := c.readPulse(ctx)
+	return now.since, err
 }
 
 // CheckOperator returns ErrNoOperator unless an operator runs, or the user may not see whether one does.

@@ -162,7 +162,7 @@ func (p *Plan) Submit(ctx context.Context) (*Ticket, error) {
 
 func (p *Plan) write(ctx context.Context) (*Ticket, error) {
 	if p.current == nil {
-		if err := p.client.ensureNamespace(ctx, p.key.Namespace); err != nil {
+		if err := p.client.EnsureNamespace(ctx, p.key.Namespace); err != nil {
 			return nil, err
 		}
 	}
@@ -220,7 +220,8 @@ func (p *Plan) upload(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (c *Client) ensureNamespace(ctx context.Context, name string) error {
+// EnsureNamespace creates a namespace of the hub if it is missing.
+func (c *Client) EnsureNamespace(ctx context.Context, name string) error {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
 	switch err := c.hub.Get(ctx, Key{Name: name}, namespace); {
 	case apierrors.IsForbidden(err):

@@ -239,7 +239,7 @@ func (p *RolloutPlan) Submit(ctx context.Context) (*v1alpha1.Rollout, error) {
 	if err := p.check(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.client.ensureNamespace(ctx, p.request.Key.Namespace); err != nil {
+	if err := p.client.EnsureNamespace(ctx, p.request.Key.Namespace); err != nil {
 		return nil, err
 	}
 	for attempt := 1; ; attempt++ {

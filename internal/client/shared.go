@@ -188,7 +188,7 @@ func (p *SharedPlan) write(ctx context.Context) error {
 		return nil
 	}
 	if isNew {
-		if err := p.client.ensureNamespace(ctx, p.object.GetNamespace()); err != nil {
+		if err := p.client.EnsureNamespace(ctx, p.object.GetNamespace()); err != nil {
 			return err
 		}
 	}

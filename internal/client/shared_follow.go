@@ -106,7 +106,7 @@ func (f *arrivals) see(inst *v1alpha1.Instance) {
 	// What waits for a cluster, or for an Instance that may be the one that has failed, can wait for ever.
 	for _, name := range slices.Sorted(maps.Keys(f.awaited)) {
 		other := f.awaited[name]
-		if hold := HoldOf(other); hold != nil && (f.failure != nil || clusterAtFault(other)) {
+		if hold := HoldOf(other); hold != nil && (f.failure != nil || ClusterAtFault(other)) {
 			f.arrive(Arrival{Instance: other, Deferred: hold.Message})
 		}
 	}

@@ -47,7 +47,8 @@ var clusterFaults = []string{
 	v1alpha1.ReasonCredentialsRefused, v1alpha1.ReasonKubeconfigUnusable,
 }
 
-func clusterAtFault(inst *v1alpha1.Instance) bool {
+// ClusterAtFault reports whether the operator cannot get at an Instance's cluster.
+func ClusterAtFault(inst *v1alpha1.Instance) bool {
 	return slices.ContainsFunc([]string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling}, func(kind string) bool {
 		c := meta.FindStatusCondition(inst.Status.Conditions, kind)
 		return c != nil && slices.Contains(clusterFaults, c.Reason)
@@ -56,7 +57,7 @@ func clusterAtFault(inst *v1alpha1.Instance) bool {
 
 // stranded reports whether a release's cluster is unavailable, by the operator's word or by a look at it.
 func (c *Client) stranded(ctx context.Context, inst *v1alpha1.Instance) bool {
-	if clusterAtFault(inst) {
+	if ClusterAtFault(inst) {
 		return true
 	}
 	_, err := c.ClusterOf(ctx, inst)
@@ -69,7 +70,7 @@ func wayOut(inst *v1alpha1.Instance) string {
 	former, at := inst.Status.Former, inst.Place()
 	leaving := inst.Spec.Cluster != at.Cluster || cmp.Or(inst.Spec.TargetNamespace, at.Namespace) != at.Namespace
 	switch {
-	case terminating(inst) && clusterAtFault(inst):
+	case terminating(inst) && ClusterAtFault(inst):
 		return fmt.Sprintf("If the cluster is gone for good, run %s.", Command("uninstall", inst, "--abandon"))
 	case !terminating(inst) && leaving:
 		return fmt.Sprintf("To keep it where it is, run %s.", moveCommand(inst, at.Cluster, at.Namespace))

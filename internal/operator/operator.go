@@ -102,7 +102,7 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 		return err
 	}
 	for _, serve := range options.APIs {
-		if err := mgr.Add(everyReplica(serve)); err != nil {
+		if err := mgr.Add(everyReplica(func(ctx context.Context) error { return serve(logr.NewContext(ctx, options.Logger)) })); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,8 @@ func (r *reconciler) tend(ctx context.Context, all []*v1alpha1.Config, inst *v1a
 		case deleted && !held:
 		case deleted && (inst == nil || inst.DeletionTimestamp != nil || configs.Outlived(c, inst)):
 			err = r.setFinalizer(ctx, c, controllerutil.RemoveFinalizer)
+		case configs.Outlived(c, inst) && inst != nil && inst.UID == c.Status.InstanceUID && len(inst.Clusters()) > 1:
+			// A move that is taken back, epoch and all, needs it again.
 		case configs.Outlived(c, inst):
 			err = r.deleteWithInstance(ctx, c)
 		case inst != nil && configs.Barred(c, inst):

@@ -79,6 +79,8 @@ type UnavailableError struct {
 	Message string
 	// Lasting means that someone must change the Cluster or the Instance.
 	Lasting bool
+	// Forbidden means that the hub keeps the Cluster or its kubeconfig from this user.
+	Forbidden bool
 }
 
 func (e *UnavailableError) Error() string { return e.Message }

@@ -130,6 +130,10 @@ func (f *Fleet) Drop(name string) {
 		if l.connection != nil {
 			l.connection.close(missing(name))
 		}
+		if !l.isChecked() {
+			l.health = Health{Fault: missing(name)}
+			close(l.checked)
+		}
 		delete(f.links, name)
 	}
 }

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -9,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/kubeconfig"
 )
@@ -37,9 +39,11 @@ func (f *Fleet) reachAsUser(ctx context.Context, access Access) (Target, error) 
 	cluster, who, err := f.authorize(ctx, f.options.Server, access)
 	if err == nil {
 		_, err = f.Load(ctx, cluster)
+	} else if away, ok := errors.AsType[*UnavailableError](err); ok && away.Reason == v1alpha1.ReasonClusterMissing {
+		f.Drop(name)
 	}
 	if apierrors.IsForbidden(err) {
-		return Target{}, &UnavailableError{Reason: ReasonNoAccess, Message: "you may not read the credentials of Cluster " + name}
+		return Target{}, &UnavailableError{Reason: ReasonNoAccess, Message: "you may not read the credentials of Cluster " + name, Forbidden: true}
 	}
 	if err != nil {
 		return Target{}, err
@@ -77,6 +81,10 @@ func (f *Fleet) mayImpersonate(ctx context.Context, access Access) (bool, error)
 func (f *Fleet) awaitCheck(ctx context.Context, name string) (Health, error) {
 	f.mu.Lock()
 	l := f.links[name]
+	if l == nil {
+		f.mu.Unlock()
+		return Health{}, missing(name)
+	}
 	checked := l.checked
 	f.mu.Unlock()
 	select {

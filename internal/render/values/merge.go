@@ -23,7 +23,7 @@ func (s Stack) Merge() (map[string]any, error) {
 		own := map[string]any{}
 		for _, layer := range inHelmOrder(group) {
 			var err error
-			if layer.Kind == Text {
+			if layer.amends() {
 				merged, err = layer.apply(merged)
 			} else {
 				own, err = layer.apply(own)
@@ -84,7 +84,7 @@ func (l Layer) apply(base map[string]any) (map[string]any, error) {
 		own, err = loadYAML(l.Text)
 	case l.Kind == JSON, l.isJSONObjectFlag():
 		own, err = loadJSON(l.Text)
-	case l.Kind == Text:
+	case l.amends():
 		// A value of another type that is in the way gives way, as it would to a file.
 		if l.set(base) != nil {
 			own = map[string]any{}
@@ -99,6 +99,8 @@ func (l Layer) apply(base map[string]any) (map[string]any, error) {
 	return loader.MergeMaps(base, own), nil
 }
 
+func (l Layer) amends() bool { return l.Kind == Text || l.Kind == Typed }
+
 func (l Layer) isJSONObjectFlag() bool {
 	return l.Kind == SetJSON && strings.HasPrefix(strings.TrimSpace(l.Text), "{")
 }
@@ -110,6 +112,8 @@ func (l Layer) set(base map[string]any) error {
 		err = strvals.ParseJSON(l.Text, base)
 	case Set:
 		err = strvals.ParseInto(l.Text, base)
+	case Typed:
+		err = strvals.ParseInto(l.Path+"="+l.Text, base)
 	case SetString:
 		err = strvals.ParseIntoString(l.Text, base)
 	case SetFile, Text:
@@ -148,7 +152,7 @@ func (l Layer) explain(err error) string {
 
 // label names the layer in a message.
 func (l Layer) label() string {
-	if l.Kind == File || l.Kind == JSON || l.Kind == Text {
+	if l.Kind == File || l.Kind == JSON || l.amends() {
 		return cmp.Or(l.Name, "values")
 	}
 	flag := "--" + string(l.Kind)

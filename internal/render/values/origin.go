@@ -48,7 +48,7 @@ func index(key string, length int) (int, bool) {
 }
 
 func (l Layer) place(path []string) string {
-	if l.Kind == JSON || l.Kind == Text {
+	if l.Kind == JSON || l.amends() {
 		return l.label()
 	}
 	if l.Kind != File {

@@ -22,7 +22,7 @@ const MaxSize = 8 << 20
 // Kind says how a Layer's text is read.
 type Kind string
 
-// The kinds of layer. All but JSON and Text match one of Helm's flags.
+// The kinds of layer. All but JSON, Text and Typed match one of Helm's flags.
 const (
 	File       Kind = "file"        // -f: YAML documents
 	JSON       Kind = "json"        // one JSON object, merged in its place among the files
@@ -32,6 +32,7 @@ const (
 	SetFile    Kind = "set-file"    // --set-file: Name is the key, Text the file's content
 	SetLiteral Kind = "set-literal" // --set-literal
 	Text       Kind = "text"        // a string for Path, set in what the earlier groups give, so that their lists keep their other items
+	Typed      Kind = "typed"       // as Text, but read as the value of a --set
 )
 
 // A Layer is one values file or one flag of the --set family.
@@ -39,7 +40,7 @@ type Layer struct {
 	Kind Kind
 	// Name is the file's name, for messages, or the key of a SetFile.
 	Name string
-	// Path is where a Text goes, as a key of --set.
+	// Path is where a Text or a Typed goes, as a key of --set.
 	Path string
 	// Text is the file's content or the flag's argument. It need not be UTF-8.
 	Text string

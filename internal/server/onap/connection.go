@@ -1,0 +1,139 @@
+package onap
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/fleet"
+	"github.com/davit-io/davit/internal/kube/kubeconfig"
+)
+
+type connection struct {
+	Region     string `json:"cloud-region"`
+	Owner      string `json:"cloud-owner"`
+	Kubeconfig string `json:"kubeconfig"`
+	Others     struct {
+		Records []map[string]string `json:"connectivity-records"`
+	} `json:"other-connectivity-list"`
+}
+
+func (*connection) ifEmpty() error { return errEmptyBody }
+
+// A connectionForm is the multipart form that adds a region.
+type connectionForm struct {
+	metadata connection
+	file     []byte
+}
+
+func (f *connectionForm) read(contentType string, body []byte) error {
+	parsed := &http.Request{Header: http.Header{"Content-Type": {contentType}}, Body: io.NopCloser(bytes.NewReader(body))}
+	if err := parsed.ParseMultipartForm(2 * maxForm); err != nil {
+		return statusError{http.StatusUnprocessableEntity, err}
+	}
+	if err := decode([]byte(parsed.PostFormValue("metadata")), &f.metadata); err != nil {
+		return err
+	}
+	if err := require(http.StatusBadRequest, field{"cloud-region", f.metadata.Region}, field{"cloud-owner", f.metadata.Owner}); err != nil {
+		return err
+	}
+	file, _, err := parsed.FormFile("file")
+	if err != nil {
+		return refuse(http.StatusUnprocessableEntity, "Unable to process file: %w", err)
+	}
+	f.file, err = io.ReadAll(file)
+	return err
+}
+
+// clusterName is that of a region's Cluster. Clusters are in no namespace, so it tells the API's namespace from others.
+func (c *call) clusterName(region string) string {
+	return readable(region, digestOf(c.Namespace, region))
+}
+
+func (c *call) createConnection(ctx context.Context, form connectionForm) (connection, error) {
+	if needed := kubeconfig.Needs(form.file); needed != "" {
+		return connection{}, badRequest("The kubeconfig has %s, and may name no file or program of the server: `kubectl config view --minify --flatten` puts files inline", needed)
+	}
+	record, name := form.metadata, c.clusterName(form.metadata.Region)
+	record.Kubeconfig = ""
+	// A Secret of its own means that the loser of a race for the name changes nothing.
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: name + "-"},
+		Data:       map[string][]byte{v1alpha1.DefaultKubeconfigKey: form.file},
+	}
+	if err := c.hub.Create(ctx, secret); err != nil {
+		return connection{}, err
+	}
+	cluster := &v1alpha1.Cluster{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       v1alpha1.ClusterSpec{Kubeconfig: v1alpha1.KubeconfigRef{Namespace: c.Namespace, Name: secret.Name}},
+	}
+	if err := c.create(ctx, "Connection", cluster, record); err != nil {
+		return connection{}, cmp.Or(c.hub.Delete(ctx, secret), err)
+	}
+	secret.OwnerReferences = []metav1.OwnerReference{ownerReference(cluster, "Cluster")}
+	record.Kubeconfig = base64.StdEncoding.EncodeToString(form.file)
+	return record, ctrlclient.IgnoreNotFound(c.hub.Update(ctx, secret))
+}
+
+func ownerReference(owner metav1.Object, kind string) metav1.OwnerReference {
+	return metav1.OwnerReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind, Name: owner.GetName(), UID: owner.GetUID()}
+}
+
+func (c *call) getConnection(ctx context.Context, _ none) (connection, error) {
+	var (
+		cluster v1alpha1.Cluster
+		secret  corev1.Secret
+	)
+	record, err := fetch[connection](ctx, c, "Connection", c.clusterName(c.param("cloud-region")), &cluster)
+	if err != nil {
+		return record, as404(err)
+	}
+	ref := cluster.Spec.Kubeconfig
+	err = c.hub.Get(ctx, client.Key{Namespace: ref.Namespace, Name: ref.Name}, &secret)
+	record.Kubeconfig = base64.StdEncoding.EncodeToString(secret.Data[cmp.Or(ref.Key, v1alpha1.DefaultKubeconfigKey)])
+	return record, err
+}
+
+func (c *call) deleteConnection(ctx context.Context, _ none) (none, error) {
+	var cluster v1alpha1.Cluster
+	if _, err := fetch[connection](ctx, c, "Connection", c.clusterName(c.param("cloud-region")), &cluster); errors.Is(err, errNoDocument) {
+		return none{}, nil
+	} else if err != nil {
+		return none{}, err
+	}
+	if err := c.hub.Delete(ctx, &cluster, ctrlclient.Preconditions{UID: &cluster.UID}); ctrlclient.IgnoreNotFound(err) != nil {
+		return none{}, err
+	}
+	c.client.Engine().Fleet.Drop(cluster.Name)
+	if ref := cluster.Spec.Kubeconfig; ref.Namespace == c.Namespace && strings.HasPrefix(ref.Name, cluster.Name+"-") {
+		return none{}, c.remove(ctx, &corev1.Secret{}, ref.Name)
+	}
+	return none{}, nil
+}
+
+// reach connects to a Cluster, if the caller may read its kubeconfig. A change asks first, so that it is not left waiting for a region that is down.
+func (c *call) reach(ctx context.Context, cluster string) (*kube.Cluster, error) {
+	target, err := c.client.Engine().Fleet.Reach(ctx, fleet.Access{Place: v1alpha1.Place{Cluster: cluster}})
+	switch away, unavailable := errors.AsType[*fleet.UnavailableError](err); {
+	case err == nil:
+		return target.Cluster, nil
+	case unavailable && away.Reason == v1alpha1.ReasonClusterMissing:
+		err = failf("Get Connection: %w", errNoDocument)
+	case unavailable && away.Forbidden:
+		err = statusError{http.StatusForbidden, err}
+	}
+	return nil, failf("Getting CloudRegion Information: %w", err)
+}
