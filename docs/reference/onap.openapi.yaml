@@ -21,11 +21,14 @@ components:
           type: string
         rb-name:
           type: string
+        rb-version:
+          type: string
         template-name:
           type: string
       required:
       - instance-id
       - rb-name
+      - rb-version
       - profile-name
       - config-name
       - template-name
@@ -224,6 +227,8 @@ components:
           type: string
         rb-name:
           type: string
+        rb-version:
+          type: string
         template-name:
           type: string
         values:
@@ -234,6 +239,7 @@ components:
       required:
       - instance-id
       - rb-name
+      - rb-version
       - profile-name
       - config-name
       - template-name

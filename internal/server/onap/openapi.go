@@ -128,21 +128,28 @@ func (d document) schema(t reflect.Type, exact bool) node {
 	}
 }
 
-func (d document) object(t reflect.Type, exact bool) node {
-	properties, required := node{}, []string{}
-	for _, f := range reflect.VisibleFields(t) {
-		if f.Anonymous {
-			continue
-		}
-		name, schema := cmp.Or(f.Tag.Get("json"), f.Name), d.schema(f.Type, exact)
-		if f.Tag.Get("openapi") == "notNull" {
-			schema["type"] = "array"
-		}
-		// The fields of an embedded pointer come and go with it.
-		if properties[name] = schema; len(f.Index) == 1 || t.Field(f.Index[0]).Type.Kind() != reflect.Pointer {
-			required = append(required, name)
+// addFields describes a struct's fields, and returns the names of those that are always there.
+func (d document) addFields(properties node, t reflect.Type, exact bool) (always []string) {
+	for f := range t.Fields() {
+		switch {
+		case f.Anonymous && f.Type.Kind() == reflect.Pointer:
+			d.addFields(properties, f.Type.Elem(), exact)
+		case f.Anonymous:
+			always = append(always, d.addFields(properties, f.Type, exact)...)
+		default:
+			name, schema := cmp.Or(f.Tag.Get("json"), f.Name), d.schema(f.Type, exact)
+			if f.Tag.Get("openapi") == "notNull" {
+				schema["type"] = "array"
+			}
+			properties[name], always = schema, append(always, name)
 		}
 	}
+	return always
+}
+
+func (d document) object(t reflect.Type, exact bool) node {
+	properties := node{}
+	required := d.addFields(properties, t, exact)
 	schema, suffix := node{"type": "object", "properties": properties}, "Input"
 	if exact {
 		schema["required"], schema["additionalProperties"], suffix = required, false, ""

@@ -79,11 +79,12 @@ func (e *Env) startOperator(config *rest.Config, mustRun bool) *Operator {
 	return o
 }
 
-// StartOperatorProcess runs `davit serve` as a child process.
-func (e *Env) StartOperatorProcess() *Operator {
+// StartOperatorProcess runs `davit serve` as a child process, with any further flags.
+func (e *Env) StartOperatorProcess(flags ...string) *Operator {
 	e.t.Helper()
-	cmd := exec.CommandContext(e.t.Context(), Binary(e.t), "serve", "--kubeconfig", e.Kubeconfig(),
-		"--watch-namespace", e.Namespace, "--leader-elect=false", "--listen", "127.0.0.1:0")
+	cmd := exec.CommandContext(e.t.Context(), Binary(e.t), append([]string{
+		"serve", "--kubeconfig", e.Kubeconfig(), "--watch-namespace", e.Namespace, "--leader-elect=false", "--listen", "127.0.0.1:0",
+	}, flags...)...)
 	fmt.Fprintln(e.logs, e.logs.newWriter(), "is a process")
 	cmd.Stdout, cmd.Stderr = e.logs, e.logs
 	check(e.t, cmd.Start())
