@@ -15,6 +15,7 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
 	"github.com/davit-io/davit/test/e2e/harness"
 	"github.com/davit-io/davit/test/e2e/harness/onaptest"
+	"github.com/davit-io/davit/test/onapwire"
 )
 
 // ONAP's own charts, profiles and templates, sent as ONAP's own clients send them.
@@ -55,7 +56,7 @@ func (s onapSamples) file(name string) []byte {
 
 func (s onapSamples) pack(prefix, folder string) []byte {
 	s.t.Helper()
-	data, err := onaptest.PackFolder(prefix, filepath.Join(s.dir, folder))
+	data, err := onapwire.PackFolder(prefix, filepath.Join(s.dir, folder))
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -89,7 +90,7 @@ func vFirewall(s onapSamples, p *plugin) {
 		name, version := string(uuid.NewUUID()), string(uuid.NewUUID())
 		definition = "/v1/rb/definition/" + name + "/" + version
 		p.Do(201, "POST", "/v1/rb/definition", fields{"rb-name": name, "rb-version": version, "descritpion": chart, "labels": fields{"vf_module_model_uuid": version, "vf_module_model_name": "VfwCnf..helm_" + chart + "..module-0"}})
-		p.Do(200, "POST", definition+"/content", onaptest.Form{ContentType: "application/x-www-form-urlencoded", Data: s.chart("vfw-cnf/charts/" + chart)})
+		p.Do(200, "POST", definition+"/content", onapwire.Form{ContentType: "application/x-www-form-urlencoded", Data: s.chart("vfw-cnf/charts/" + chart)})
 
 		cds.Get(definition).Has("chart-name", chart)
 		cds.Do(404, "GET", definition+"/profile/"+profile, nil)
@@ -151,7 +152,7 @@ func vFirewall(s onapSamples, p *plugin) {
 // The SDK reads each thing back at once. That the keys it indexes exist is part of the OpenAPI document.
 func pythonSDK(s onapSamples, p *plugin) {
 	const definition = "/v1/rb/definition/test_definition/ver_1"
-	p.Do(201, "POST", "/v1/connectivity-info", onaptest.Connection(`{"cloud-region": "RegionOne", "cloud-owner": "RegionOne", "other-connectivity-list": {}}`, p.hub.KubeconfigFor(p.hub.RESTConfig())))
+	p.Do(201, "POST", "/v1/connectivity-info", onapwire.Connection(`{"cloud-region": "RegionOne", "cloud-owner": "RegionOne", "other-connectivity-list": {}}`, p.hub.KubeconfigFor(p.hub.RESTConfig())))
 	p.Get("/v1/connectivity-info/RegionOne")
 	described := fields{"rb-name": "test_definition", "rb-version": "ver_1", "chart-name": "", "description": "", "labels": fields{}}
 	p.Do(201, "POST", "/v1/rb/definition", described)
@@ -216,7 +217,7 @@ func mockCharts(s onapSamples, p *plugin) {
 	p.Do(201, "POST", definition+"/profile", s.file("mock/payloads/create_rbprofile.json"))
 	request := fields{"rb-name": "test-rbdef", "rb-version": "v1", "profile-name": "profile1", "cloud-region": homeRegion}
 	use := func(manifest string) {
-		p.Do(200, "POST", definition+"/profile/profile1/content", onaptest.Pack("", harness.Files{
+		p.Do(200, "POST", definition+"/profile/profile1/content", onapwire.Pack("", harness.Files{
 			"manifest.yaml": string(s.file("mock/profile1/" + manifest)), "override_values.yaml": string(s.file("mock/profile1/override_values.yaml")),
 			"subdir/p1.yaml": string(s.file("mock/profile1/subdir/p1.yaml")),
 		}))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/davit-io/davit/test/e2e/harness"
 	"github.com/davit-io/davit/test/e2e/harness/onaptest"
+	"github.com/davit-io/davit/test/onapwire"
 )
 
 const (
@@ -51,7 +52,7 @@ spec:
 }
 
 // sideChart is a config template with one Service.
-var sideChart = onaptest.Pack("side_chart/", harness.Files{
+var sideChart = onapwire.Pack("side_chart/", harness.Files{
 	"Chart.yaml":         "apiVersion: v1\nname: side_chart\nversion: 1.0.0\n",
 	"values.yaml":        "side: ssh\nport: 22\n",
 	"templates/ssh.yaml": "{apiVersion: v1, kind: Service, metadata: {name: {{ .Values.side }} }, spec: {ports: [{port: {{ .Values.port }} }]}}",
@@ -83,7 +84,7 @@ func profileContent(values string, overlays harness.Files) []byte {
 		files["manifest.yaml"] += fmt.Sprintf("  - {filepath: %s, chartpath: %s}\n", source, target)
 		files[source] = text
 	}
-	return onaptest.Pack("./", files)
+	return onapwire.Pack("./", files)
 }
 
 // A plugin is the API, with a namespace to deploy to and a definition that is named after that.
@@ -129,7 +130,7 @@ func (p *plugin) runAll(tests map[string]func(*testing.T, *plugin)) bool {
 
 func (p *plugin) addRegion(name string, at *harness.Env) {
 	p.t.Helper()
-	p.Do(201, "POST", "/v1/connectivity-info", onaptest.Region(name, at.KubeconfigFor(at.RESTConfig())))
+	p.Do(201, "POST", "/v1/connectivity-info", onapwire.Region(name, at.KubeconfigFor(at.RESTConfig())))
 }
 
 // define creates the definition with cnf and more files, and the profile "site".
@@ -146,7 +147,7 @@ func (p *plugin) upload(more ...harness.Files) {
 	for _, layer := range more {
 		files = files.With(layer)
 	}
-	p.Do(200, "POST", p.D+"/content", onaptest.Pack("app/", files))
+	p.Do(200, "POST", p.D+"/content", onapwire.Pack("app/", files))
 }
 
 func (p *plugin) addProfile(name, namespace string, archive []byte) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/davit-io/davit/test/e2e/harness"
-	"github.com/davit-io/davit/test/e2e/harness/onaptest"
+	"github.com/davit-io/davit/test/onapwire"
 )
 
 // A name's F numbers are the faults of k8splugin, as docs/onap.md lists them, that the test shows to be absent.
@@ -89,16 +89,16 @@ func onapRegions(_ *testing.T, p *plugin) {
 	const all = "/v1/connectivity-info"
 	one, metadata := all+"/"+p.rb, `{"cloud-region": "`+p.rb+`", "cloud-owner": "me", "other-connectivity-list": {"connectivity-records": [{"a": "b"}]}}`
 	p.Do(422, "POST", all, metadata)
-	p.Do(422, "POST", all, onaptest.Connection(metadata, nil))
-	p.Do(400, "POST", all, onaptest.Connection("", []byte("x")))
-	p.Do(400, "POST", all, onaptest.Connection(`{"cloud-region": "r"}`, []byte("x")), "cloud-owner")
+	p.Do(422, "POST", all, onapwire.Connection(metadata, nil))
+	p.Do(400, "POST", all, onapwire.Connection("", []byte("x")))
+	p.Do(400, "POST", all, onapwire.Connection(`{"cloud-region": "r"}`, []byte("x")), "cloud-owner")
 	for field, user := range map[string]string{"exec": "{exec: {command: sh}}", "tokenFile": "{tokenFile: token}", "client-key": "{client-key: key}"} {
-		p.Do(400, "POST", all, onaptest.Connection(metadata, []byte(`{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+		p.Do(400, "POST", all, onapwire.Connection(metadata, []byte(`{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
 			clusters: [{name: c, cluster: {server: "https://127.0.0.1:1"}}], users: [{name: u, user: `+user+`}]}`)), field)
 	}
 	p.Do(404, "GET", one, nil, noDocument)
-	p.Do(201, "POST", all, onaptest.Connection(metadata, []byte("junk"))).Has("kubeconfig", "anVuaw==")
-	p.Do(500, "POST", all, onaptest.Connection(metadata, []byte("other")), "Connection already exists")
+	p.Do(201, "POST", all, onapwire.Connection(metadata, []byte("junk"))).Has("kubeconfig", "anVuaw==")
+	p.Do(500, "POST", all, onapwire.Connection(metadata, []byte("other")), "Connection already exists")
 	p.Get(one).Has("kubeconfig", "anVuaw==", "cloud-owner", "me", "other-connectivity-list connectivity-records", `[{"a":"b"}]`)
 	p.Do(500, "GET", "/v1/query?ApiVersion=v1&Kind=Pod&CloudRegion="+p.rb, nil, "Getting CloudRegion Information", "kubeconfig")
 	p.Do(204, "DELETE", one, nil)
@@ -124,7 +124,7 @@ func onapDefinitions(_ *testing.T, p *plugin) {
 	p.Get(p.D+"/profile/default").Has("namespace", "default", "release-name", "default")
 
 	two := harness.Files{"README": "x", "b/Chart.yaml": cnf["Chart.yaml"], "a/Chart.yaml": cnf["Chart.yaml"]}
-	p.Do(200, "POST", p.D+"/content", onaptest.Form{ContentType: "application/x-www-form-urlencoded", Data: onaptest.Pack("./", two)})
+	p.Do(200, "POST", p.D+"/content", onapwire.Form{ContentType: "application/x-www-form-urlencoded", Data: onapwire.Pack("./", two)})
 	p.Do(201, "PUT", p.D, fields{"description": "new"}).Has("rb-name", p.rb, "chart-name", "a", "labels", "null")
 	p.Do(400, "PUT", p.D, fields{"rb-version": "other"})
 	p.Do(201, "PUT", p.D, fields{"chart-name": "wrong"})
@@ -180,20 +180,20 @@ func onapArchives(_ *testing.T, p *plugin) {
 	for _, target := range []string{p.D + "/content", profile, p.D + "/config-template/side/content"} {
 		p.Do(400, "POST", target, nil, "Empty body")
 		p.Do(500, "POST", target, "no archive", "Error in file format")
-		p.Do(500, "POST", target, onaptest.Pack("", nil), "Empty archive")
+		p.Do(500, "POST", target, onapwire.Pack("", nil), "Empty archive")
 		p.Do(500, "POST", target, sideChart[:len(sideChart)/2], "cut short")
-		p.Do(500, "POST", target, onaptest.Pack("../", cnf), "..")
-		p.Do(500, "POST", target, onaptest.Pack("/", cnf), "absolute")
+		p.Do(500, "POST", target, onapwire.Pack("../", cnf), "..")
+		p.Do(500, "POST", target, onapwire.Pack("/", cnf), "absolute")
 	}
-	p.Do(500, "POST", p.D+"/content", onaptest.Pack("", cnf), "Unable to detect chart name")
+	p.Do(500, "POST", p.D+"/content", onapwire.Pack("", cnf), "Unable to detect chart name")
 	p.Do(500, "POST", profile, profileContent("", harness.Files{"app/../../x": "x"}), "leads out of the archive")
-	p.Do(500, "POST", profile, onaptest.Pack("", harness.Files{"manifest.yaml": "type: {values: ../values.yaml}"}), "leads out of the archive")
+	p.Do(500, "POST", profile, onapwire.Pack("", harness.Files{"manifest.yaml": "type: {values: ../values.yaml}"}), "leads out of the archive")
 	// None of that has cost the content that was there.
 	p.Do(202, "DELETE", p.create(p.request()), nil)
 
 	for fault, archive := range map[string][]byte{
-		"manifest.yaml":       onaptest.Pack("", harness.Files{"values.yaml": ""}),
-		"type.values":         onaptest.Pack("", harness.Files{"manifest.yaml": "version: v1"}),
+		"manifest.yaml":       onapwire.Pack("", harness.Files{"values.yaml": ""}),
+		"type.values":         onapwire.Pack("", harness.Files{"manifest.yaml": "version: v1"}),
 		"folder nowhere":      profileContent("", harness.Files{"app/nowhere/x.yaml": "x"}),
 		"folder is app":       profileContent("", harness.Files{"other/templates/x.yaml": "x"}),
 		"values.yaml: line 1": profileContent("a: [", nil),

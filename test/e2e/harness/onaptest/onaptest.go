@@ -18,6 +18,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/onapwire"
 )
 
 // An API is `davit serve --onap` as a process.
@@ -75,12 +76,6 @@ type Answer struct {
 	what string
 }
 
-// A Form is a body of another type than JSON or an archive.
-type Form struct {
-	ContentType string
-	Data        []byte
-}
-
 // Try sends bytes or a string as they are, and anything else as JSON. Only a Form gets a Content-Type.
 func (a *API) Try(ctx context.Context, method, target string, body any) (Answer, error) {
 	header := a.Header.Clone()
@@ -91,7 +86,7 @@ func (a *API) Try(ctx context.Context, method, target string, body any) (Answer,
 		data = body
 	case string:
 		data = []byte(body)
-	case Form:
+	case onapwire.Form:
 		header.Set("Content-Type", body.ContentType)
 		data = body.Data
 	default:
