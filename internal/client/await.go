@@ -27,12 +27,7 @@ func Await[T any, P hubObject[T]](ctx context.Context, c *Client, known P, done 
 	if done(known) {
 		return nil
 	}
-	return watchObject(ctx, c, known, known.GetResourceVersion(), done)
-}
-
-// watchObject starts after a resourceVersion or, without one, with the present state.
-func watchObject[T any, P hubObject[T]](ctx context.Context, c *Client, known P, from string, done func(P) bool) error {
-	for ; ; from = "" {
+	for from := known.GetResourceVersion(); ; from = "" {
 		finished, err := watchOnce(ctx, c, known, from, func(now P) bool {
 			if now != nil && now.GetUID() != known.GetUID() {
 				now = nil
@@ -56,6 +51,7 @@ func watchObject[T any, P hubObject[T]](ctx context.Context, c *Client, known P,
 	}
 }
 
+// watchOnce starts after a resourceVersion or, without one, with the present state.
 func watchOnce[T any, P hubObject[T]](ctx context.Context, c *Client, known P, from string, done func(P) bool) (bool, error) {
 	empty, err := c.hub.Scheme().New(v1alpha1.GroupVersion.WithKind(reflect.TypeFor[T]().Name() + "List"))
 	if err != nil {

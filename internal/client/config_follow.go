@@ -33,7 +33,7 @@ func (c *Client) FollowConfig(ctx context.Context, ticket *ConfigTicket, observe
 			}
 		})
 	}
-	watchErr := c.watchConfig(watching, ticket.Config, func(now *v1alpha1.Config) bool {
+	watchErr := Await(watching, c, ticket.Config, func(now *v1alpha1.Config) bool {
 		result, err = judgeConfig(ticket, now)
 		return result != nil || err != nil
 	})
@@ -99,9 +99,4 @@ func (k ConfigKey) failure(err error) error {
 		return fmt.Errorf("the change of the %s was refused: %w", k, err)
 	}
 	return fmt.Errorf("the change of the %s failed: %w", k, err)
-}
-
-// watchConfig shows done each state of a Config from the present one on, and nil once it is gone, until it returns true.
-func (c *Client) watchConfig(ctx context.Context, config *v1alpha1.Config, done func(*v1alpha1.Config) bool) error {
-	return watchObject(ctx, c, config, "", done)
 }

@@ -194,7 +194,7 @@ func (p *ConfigPlan) awaitTurn(ctx context.Context, stale bool) error {
 			return nil
 		}
 		bounded, cancel := context.WithTimeout(ctx, turnLimit)
-		err := p.client.watchConfig(bounded, p.current, free)
+		err := Await(bounded, p.client, p.current, free)
 		cancel()
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			return p.overtake(ctx)
