@@ -89,7 +89,7 @@ func vFirewall(s onapSamples, p *plugin) {
 	for _, chart := range []string{"base_template", "vfw", "vpkg"} {
 		name, version := string(uuid.NewUUID()), string(uuid.NewUUID())
 		definition = "/v1/rb/definition/" + name + "/" + version
-		p.Do(201, "POST", "/v1/rb/definition", fields{"rb-name": name, "rb-version": version, "descritpion": chart, "labels": fields{"vf_module_model_uuid": version, "vf_module_model_name": "VfwCnf..helm_" + chart + "..module-0"}})
+		p.Do(201, "POST", "/v1/rb/definition", fields{"rb-name": name, "rb-version": version, "descritpion": chart, "labels": fields{"vf_module_model_uuid": version, "vf_module_model_name": "VfwCnf..helm_" + chart + "..module-0"}}) //nolint:misspell // as the artifact broker spells it
 		p.Do(200, "POST", definition+"/content", onapwire.Form{ContentType: "application/x-www-form-urlencoded", Data: s.chart("vfw-cnf/charts/" + chart)})
 
 		cds.Get(definition).Has("chart-name", chart)

@@ -200,9 +200,9 @@ func (p *plugin) until(target, at, want string) onaptest.Answer {
 	return last
 }
 
-func (p *plugin) untilState(instance, state string) onaptest.Answer {
+func (p *plugin) untilState(instance, state string) {
 	p.t.Helper()
-	return p.until(instance+"?full=true", "status", state)
+	p.until(instance+"?full=true", "status", state)
 }
 
 func (p *plugin) untilGone(instance string) {

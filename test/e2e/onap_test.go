@@ -74,7 +74,7 @@ func onapWire(_ *testing.T, p *plugin) {
 			p.Do(500, "GET", "/v1/instance/"+id+"/"+below, nil, noDocument)
 		}
 	}
-	p.Do(201, "POST", "/v1/rb/definition", "\uFEFF"+`{"RB-Name": "`+p.rb+`", "rb-version": "ver_1.0", "labels": null, "descritpion": "x"}`+"\r\n").Has("rb-name", p.rb)
+	p.Do(201, "POST", "/v1/rb/definition", "\uFEFF"+`{"RB-Name": "`+p.rb+`", "rb-version": "ver_1.0", "labels": null, "unknown": "x"}`+"\r\n").Has("rb-name", p.rb)
 
 	page := p.With(p.t)
 	page.Header.Set("Sec-Fetch-Site", "cross-site")

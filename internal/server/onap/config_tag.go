@@ -69,8 +69,8 @@ func (c *call) tagConfig(ctx context.Context, in tagRequest) (answer tag, err er
 		}
 		client.DropLostTags(cfg.Config)
 		answer = tag{cfg.Status.Version, in.Name}
-		others := slices.DeleteFunc(cfg.Spec.Tags, func(t v1alpha1.ConfigTag) bool { return cfg.tagName(t.Name) == in.Name })
-		cfg.Spec.Tags = append(others, v1alpha1.ConfigTag{Name: alias(in.Name), Version: answer.Version})
+		cfg.Spec.Tags = slices.DeleteFunc(cfg.Spec.Tags, func(t v1alpha1.ConfigTag) bool { return cfg.tagName(t.Name) == in.Name })
+		cfg.Spec.Tags = append(cfg.Spec.Tags, v1alpha1.ConfigTag{Name: alias(in.Name), Version: answer.Version})
 		names := apply.With(cfg.record.Tags, map[string]string{alias(in.Name): in.Name})
 		maps.DeleteFunc(names, func(stored, name string) bool { return stored == name || cfg.FindVersion(stored) == nil })
 		cfg.record.Tags = names

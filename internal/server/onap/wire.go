@@ -126,7 +126,7 @@ func decode(body []byte, into request) error {
 	decoder := json.NewDecoder(strings.NewReader(yamltext.Decode(string(body))))
 	decoder.UseNumber()
 	switch err := decoder.Decode(into); {
-	case err == io.EOF: //nolint:errorlint // an end in the middle of a value is another error
+	case errors.Is(err, io.EOF):
 		return into.ifEmpty()
 	case err != nil:
 		return statusError{http.StatusUnprocessableEntity, err}
