@@ -15,7 +15,7 @@ func TestAPIPage(t *testing.T) {
 	}
 	checkPage(t, p,
 		"Kinds: [Bundle](#bundle), [Cluster](#cluster), ",
-		"| `chart` | [ChartSource](#chartsource) | Chart is where the chart comes from. | required |",
+		"| `kubeconfig` | [KubeconfigRef](#kubeconfigref) | Kubeconfig is where the credentials are. | required |",
 		"| `conditions` | list of Condition |",
 		"| at least 1; at most 256 |",
 		"Rules: one of `Ready`, `Jobs`, `None`.",

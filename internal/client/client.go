@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"strings"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -91,6 +92,12 @@ func (c *Client) Private() *Client {
 	own.store = content.NewStore(c.hub)
 	own.engine = &release.Engine{Hub: c.hub, Fleet: c.engine.Fleet, Renderer: c.engine.Renderer, Inputs: &inputs.Resolver{Hub: c.hub, Store: own.store}}
 	return &own
+}
+
+// CheckCredentials asks the hub whether it knows the user.
+func (c *Client) CheckCredentials(ctx context.Context) error {
+	_, err := c.cluster.Clientset.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	return err
 }
 
 // Hub reads and writes the hub's objects, for a way in that has no use for plans.

@@ -57,7 +57,7 @@ func (r *run) adopt(ctx context.Context, t target) error {
 	status := r.status
 	status.History, status.Inventory, status.DeleteHooks = []v1alpha1.Revision{revision}, inventory, deleteHooks(rec)
 	status.FirstDeployed = new(metav1.NewMicroTime(rec.Info.FirstDeployed.Truncate(time.Microsecond)))
-	status.Revision, status.Chart = history.Deployed().Revision, revision.Chart
+	status.Revision, status.Chart, status.Established = history.Deployed().Revision, revision.Chart, true
 	r.report(v1alpha1.Outcome{
 		Generation: r.inst.Generation, Action: v1alpha1.ActionAdopt, Result: v1alpha1.ResultSucceeded, Revision: revision.Number,
 		Message: fmt.Sprintf("Adopted revision %d", revision.Number),

@@ -127,7 +127,7 @@ func (r *run) writers(ctx context.Context, op *v1alpha1.Operation, objects []man
 	if r.journal != nil {
 		usual.Wrote = r.vigilOf(op.ID).Wrote
 	}
-	if last := lastRevision(r.status); last.Number != 0 && last.Result != v1alpha1.ResultSucceeded {
+	if last := r.status.LastRevision(); last.Number != 0 && last.Result != v1alpha1.ResultSucceeded {
 		usual.Fence = op.ID
 	}
 	err := usual.FindAutoscalers(ctx, objects, live)

@@ -151,7 +151,7 @@ func (r *run) checkOwner(obj manifest.Object, p *plan) error {
 	}
 	owner := apply.ReleaseOf(live)
 	// Someone may have stripped the metadata off an object that the release has deployed.
-	deployed := lastRevision(r.status).Result == v1alpha1.ResultSucceeded && indexOf(r.status.Inventory, ref) >= 0
+	deployed := r.status.LastRevision().Result == v1alpha1.ResultSucceeded && indexOf(r.status.Inventory, ref) >= 0
 	if owner.Name == "" && (deployed || r.isHome(ref) || hook.ReleaseOf(live) == r.owner.Release) {
 		return nil
 	}

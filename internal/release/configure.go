@@ -26,7 +26,7 @@ func (t target) configures(status *v1alpha1.InstanceStatus) bool {
 	changed := slices.ContainsFunc(status.History, func(known v1alpha1.Revision) bool {
 		return known.Number >= deployed.Number && withConfigs(known.Inputs, t.Inputs.Configs) != t.Inputs
 	})
-	return !changed && (t.Inputs != deployed.Inputs || lastRevision(status).Action == v1alpha1.ActionConfigure && lastRevision(status).Number != deployed.Number)
+	return !changed && (t.Inputs != deployed.Inputs || status.LastRevision().Action == v1alpha1.ActionConfigure && status.LastRevision().Number != deployed.Number)
 }
 
 // aim is the target to work on. While the release is pinned, or its upgrade has failed, a change of Configs

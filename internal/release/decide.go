@@ -25,13 +25,6 @@ type target struct {
 	RollbackTo int
 }
 
-func lastRevision(status *v1alpha1.InstanceStatus) v1alpha1.Revision {
-	if len(status.History) == 0 {
-		return v1alpha1.Revision{}
-	}
-	return status.History[len(status.History)-1]
-}
-
 func findRevision(status *v1alpha1.InstanceStatus, number int) (v1alpha1.Revision, bool) {
 	i := slices.IndexFunc(status.History, func(r v1alpha1.Revision) bool { return r.Number == number })
 	if i < 0 {
@@ -47,7 +40,7 @@ func holdsPin(revision v1alpha1.Revision, pin int) bool {
 
 // settled reports whether davit's last operation deployed the target.
 func (t target) settled(status *v1alpha1.InstanceStatus) bool {
-	last := lastRevision(status)
+	last := status.LastRevision()
 	if last.Result != v1alpha1.ResultSucceeded {
 		return false
 	}
@@ -196,12 +189,13 @@ func recovery(inst *v1alpha1.Instance, op *v1alpha1.Operation, deployed int) (in
 	}
 }
 
-// removable reports whether an Instance asks to go with a failed install, and has never got as far as post-install hooks.
 func removable(inst *v1alpha1.Instance) bool {
-	return inst.Spec.FailedInstall == v1alpha1.FailedInstallRemove && len(inst.Status.Former) == 0 &&
-		!slices.ContainsFunc(inst.Status.History, func(known v1alpha1.Revision) bool {
-			return known.Number > 1 || known.Result != v1alpha1.ResultFailed || known.FailedIn == v1alpha1.PhasePostHooks
-		})
+	return inst.Spec.FailedInstall == v1alpha1.FailedInstallRemove && !inst.Status.Established
+}
+
+// failedEarly reports whether an operation has failed before its post hooks.
+func failedEarly(op *v1alpha1.Operation) bool {
+	return resultOf(op) == v1alpha1.ResultFailed && op.FailedIn != "" && op.FailedIn != v1alpha1.PhasePostHooks
 }
 
 // Discarded reports whether an Instance's first install has failed, and the Instance is to be deleted for that or is being so.
@@ -215,7 +209,7 @@ func Discarded(inst *v1alpha1.Instance) bool {
 
 // divergence says how Helm's records differ from what davit left, or nil if they do not.
 func divergence(inst *v1alpha1.Instance, history record.History) *v1alpha1.Cause {
-	last, newest := lastRevision(&inst.Status), history.Newest()
+	last, newest := inst.Status.LastRevision(), history.Newest()
 	restore := "davit leaves it so until the inputs change or you run " + command(inst, "retry")
 	switch {
 	case last.Number == 0:

@@ -35,7 +35,8 @@ func (r *run) monitorDrift(ctx context.Context, v *vigil, entries []v1alpha1.Inv
 	for _, entry := range entries {
 		w := v.of(entry.ObjectRef)
 		live, read := news[entry.ObjectRef]
-		if r.shares(entry.ObjectRef) {
+		if r.shares(entry.ObjectRef) && live != nil {
+			r.noteDrift(w, nil, drift.Compared(live))
 			continue
 		}
 		if read && !w.mark.Fits(live) || w.drift != nil && r.corrects(entry.ObjectRef) && !time.Now().Before(w.fight.Next()) {

@@ -197,8 +197,16 @@ func (r *run) advance(ctx context.Context) error {
 	if err := r.operate(ctx); err != nil {
 		return err
 	}
-	if err := r.advanceTestRuns(ctx); err != nil || !atRest(r.status) {
-		return err
+	// A test run that gets nowhere must not stop the rest.
+	err := errors.Join(r.advanceTestRuns(ctx), r.tend(ctx, retry))
+	r.takeBack(ctx)
+	return err
+}
+
+// tend looks after a release that is at rest.
+func (r *run) tend(ctx context.Context, retry bool) error {
+	if !atRest(r.status) {
+		return nil
 	}
 	if err := r.monitor(ctx); err != nil {
 		return err

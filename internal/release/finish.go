@@ -101,6 +101,7 @@ func (r *run) conclude(op *v1alpha1.Operation, history record.History) {
 	status, result := r.status, resultOf(op)
 	status.History = slices.DeleteFunc(status.History, func(known v1alpha1.Revision) bool { return known.Number >= op.Revision })
 	status.History = append(status.History, r.revisionOf(op, result))
+	status.Established = status.Established || !failedEarly(op)
 	deployed := history.Deployed().Revision
 	switch {
 	case result == v1alpha1.ResultSucceeded:

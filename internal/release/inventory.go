@@ -39,13 +39,32 @@ func (r *run) forgotten(entry v1alpha1.InventoryEntry) bool {
 }
 
 // addedByConfig reports whether an object that is new to the release comes with one of its Configs.
-func addedByConfig(op *v1alpha1.Operation, obj manifest.Object) bool {
-	return render.FromConfig(obj.Source) || op.Action == v1alpha1.ActionConfigure && op.Inputs.Configs != ""
+func (r *run) addedByConfig(op *v1alpha1.Operation, obj manifest.Object) bool {
+	own := changesConfigs(op) && slices.Contains(r.status.SwitchedOff, obj.ObjectRef)
+	return !own && (render.FromConfig(obj.Source) || changesConfigs(op) && op.Inputs.Configs != "")
+}
+
+// changesConfigs reports whether an operation makes a change of Configs, or undoes one.
+func changesConfigs(op *v1alpha1.Operation) bool {
+	return op.Action == v1alpha1.ActionConfigure || op.SkipHooks
+}
+
+// noteSwitchedOff remembers which of the entries that leave the manifest were the chart's own.
+func (r *run) noteSwitchedOff(op *v1alpha1.Operation, gone []v1alpha1.InventoryEntry) {
+	if !changesConfigs(op) {
+		r.status.SwitchedOff = nil
+		return
+	}
+	for _, entry := range gone {
+		if !entry.FromConfig && !slices.Contains(r.status.SwitchedOff, entry.ObjectRef) {
+			r.status.SwitchedOff = append(r.status.SwitchedOff, entry.ObjectRef)
+		}
+	}
 }
 
 func (r *run) entryOf(obj manifest.Object) v1alpha1.InventoryEntry {
 	return v1alpha1.InventoryEntry{
-		ObjectRef: obj.ObjectRef, Version: obj.Resource.Version, Keep: apply.Kept(obj.Content) || r.isHome(obj.ObjectRef) || r.shares(obj.ObjectRef),
+		ObjectRef: obj.ObjectRef, Version: obj.Resource.Version, Keep: apply.Kept(obj.Content) || r.isHome(obj.ObjectRef),
 		Claims: kube.Claims.Has(obj.ObjectRef) || kube.MakesClaims(obj.Content),
 	}
 }
@@ -61,7 +80,7 @@ func (r *run) widen(inventory []v1alpha1.InventoryEntry, p *plan) []v1alpha1.Inv
 		entry.Adopted = old.Adopted || !had && p.live[obj.ObjectRef] != nil
 		if had && (!r.forgotten(old) || p.op.Action == v1alpha1.ActionRollback) {
 			entry.FromConfig, entry.ConfigEpoch = old.FromConfig, old.ConfigEpoch
-		} else if addedByConfig(p.op, obj) {
+		} else if r.addedByConfig(p.op, obj) {
 			entry.FromConfig, entry.ConfigEpoch = true, r.inst.Spec.ConfigEpoch
 		}
 		wide = append(wide, entry)
@@ -91,7 +110,7 @@ func (r *run) withForeignObjects(ctx context.Context, history record.History) ([
 		return inventory, nil
 	}
 	since := history.Deployed().Revision
-	if last := lastRevision(r.status).Number; last != 0 {
+	if last := r.status.LastRevision().Number; last != 0 {
 		since = min(last, history.Newest().Revision)
 	}
 	for _, header := range history {

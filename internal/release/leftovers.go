@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
@@ -55,5 +56,5 @@ func (r *run) deleteHookObjects(ctx context.Context, op *v1alpha1.Operation) err
 	if err := r.Commit(ctx); err != nil {
 		return err
 	}
-	return hook.Delete(ctx, r.Cluster, doomed)
+	return hook.Delete(ctx, r.Cluster, doomed, func(live metav1.Object) bool { return hook.ReleaseOf(live) == r.owner.Release })
 }

@@ -20,7 +20,7 @@ const minRediagnosis, maxRediagnosis = time.Second, 2 * time.Minute
 // atRest reports whether the cluster should be just as the deployed revision says.
 func atRest(status *v1alpha1.InstanceStatus) bool {
 	op := status.Operation
-	return (op == nil || op.Action == v1alpha1.ActionTest) && lastRevision(status).Result == v1alpha1.ResultSucceeded
+	return (op == nil || op.Action == v1alpha1.ActionTest) && status.LastRevision().Result == v1alpha1.ResultSucceeded
 }
 
 // monitor keeps the health and the drift in the status current. It reads only the objects that a watch shows to have changed.
@@ -31,7 +31,7 @@ func (r *run) monitor(ctx context.Context) error {
 		r.vigils.Delete(r.inst.UID)
 		return nil
 	}
-	v := r.vigilOf(lastRevision(r.status).Operation)
+	v := r.vigilOf(r.status.LastRevision().Operation)
 	entries := slices.DeleteFunc(slices.Clone(r.status.Inventory), func(entry v1alpha1.InventoryEntry) bool { return entry.Spared })
 	live, err := r.readNews(ctx, v, entries)
 	if err == nil {

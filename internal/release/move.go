@@ -89,11 +89,13 @@ func checkMove(inst *v1alpha1.Instance, to v1alpha1.Place) error {
 
 // beginMove turns to the new place, and starts the install there. If that is refused, the Instance stays where it was.
 func (r *run) beginMove(ctx context.Context, g *goal) error {
-	if err := checkMove(r.inst, g.place); err != nil {
-		return err
-	}
-	if failure := r.status.Failure; failure != nil && failure.Action == v1alpha1.ActionMove && failure.Reason != v1alpha1.ReasonMoveNotAllowed && g.failed(r.inst) {
+	failure := r.status.Failure
+	stands := failure != nil && failure.Action == v1alpha1.ActionMove && failure.Reason != v1alpha1.ReasonMoveNotAllowed && g.failed(r.inst)
+	if stands && !failure.Refused {
 		return nil
+	}
+	if err := checkMove(r.inst, g.place); err != nil || stands {
+		return err
 	}
 	back := formerAt(r.status, g.place) >= 0
 	if !back {
@@ -141,7 +143,7 @@ func (r *run) relocate(to v1alpha1.Place) {
 	left.GivenUp = back >= 0
 	status.Former = append(status.Former, left)
 	restore(status, next)
-	status.Divergence, status.Unhealthy, status.Drift = nil, nil, nil
+	status.Divergence, status.Unhealthy, status.Drift, status.Established = nil, nil, nil, true
 }
 
 // setUpgradeAside remembers a failed upgrade, so that a move which is given up does not run its hooks again.

@@ -181,7 +181,7 @@ func (r *run) replay(ctx context.Context, p *plan) (*releasev1.Release, error) {
 	if known, ok := findRevision(r.status, source); ok && known.RecordDigest == old.Digest() {
 		p.op.Inputs, p.op.Basis, p.generated = known.Inputs, known.Basis, generatedOf(known, old)
 	}
-	p.op.SkipHooks = p.op.Automatic && lastRevision(r.status).Action == v1alpha1.ActionConfigure
+	p.op.SkipHooks = p.op.Automatic && r.status.LastRevision().Action == v1alpha1.ActionConfigure
 	release := &releasev1.Release{Config: old.Config, Manifest: old.Manifest, Info: &releasev1.Info{Notes: old.Info.Notes, RollbackRevision: p.op.RollbackTo}}
 	if old.Chart != nil {
 		release.Chart = &chartv2.Chart{Metadata: old.Chart.Metadata, Lock: old.Chart.Lock, Values: old.Chart.Values}

@@ -125,7 +125,7 @@ func (r *run) previewTarget(ctx context.Context, t target) (*Preview, error) {
 
 // previewDrift compares the cluster with the stored manifest: a new rendering would differ by its random values.
 func (r *run) previewDrift(ctx context.Context) (*Preview, error) {
-	p, err := r.makePlan(ctx, target{RollbackTo: lastRevision(r.status).Number}, false)
+	p, err := r.makePlan(ctx, target{RollbackTo: r.status.LastRevision().Number}, false)
 	if err != nil {
 		return nil, err
 	}

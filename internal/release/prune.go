@@ -28,7 +28,7 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 		if err != nil {
 			return false, err
 		}
-		if entry.Spared = !entry.Keep && (data || r.forgotten(entry) || r.unasked(op) && entry.Adopted); entry.Spared {
+		if entry.Spared = !entry.Keep && !r.shares(entry.ObjectRef) && (data || r.forgotten(entry) || r.unasked(op) && entry.Adopted); entry.Spared {
 			inventory = append(inventory, entry)
 		} else {
 			doomed = append(doomed, entry)
@@ -41,6 +41,7 @@ func (r *run) prune(ctx context.Context, op *v1alpha1.Operation, objects []manif
 	if len(stuck) > 0 {
 		return false, r.retryWrites(op, stuck)
 	}
+	r.noteSwitchedOff(op, leaving(r.status.Inventory, objects))
 	r.status.Inventory = inventory
 	return true, nil
 }

@@ -36,7 +36,9 @@ func (r *run) retireIfReady(ctx context.Context, retry bool) error {
 		return nil
 	}
 	// An uninstall that has begun has nothing left to protect. Nor has a release that never worked.
-	protected := slices.ContainsFunc(r.status.Former, func(former v1alpha1.FormerRelease) bool { return former.Operation == nil && former.Revision != 0 })
+	protected := slices.ContainsFunc(r.status.Former, func(former v1alpha1.FormerRelease) bool {
+		return former.Operation == nil && former.Revision != 0 && !r.discards(former)
+	})
 	if g := r.resolve(ctx); protected && (len(r.status.Unhealthy) > 0 && !r.movesUnready() || g.err != nil || g.place != r.inst.Place()) {
 		return nil
 	}
@@ -105,9 +107,8 @@ func (r *run) standIn(former v1alpha1.FormerRelease, retry bool) *run {
 	inst := &v1alpha1.Instance{ObjectMeta: *r.inst.ObjectMeta.DeepCopy(), Spec: *r.inst.Spec.DeepCopy()}
 	inst.DeletionTimestamp = new(metav1.Now())
 	restore(&inst.Status, *former.DeepCopy())
-	inst.Spec.SkipHooks = inst.Spec.SkipHooks || former.GivenUp && inst.Spec.FailedInstall == v1alpha1.FailedInstallRemove
-	// The Instance stays, whatever has become of this release.
-	inst.Spec.FailedInstall = v1alpha1.FailedInstallKeep
+	inst.Spec.SkipHooks = inst.Spec.SkipHooks || r.discards(former)
+	inst.Status.Established = true
 	if !retry {
 		inst.Status.Handled.Retry = inst.Spec.Requests.Retry
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/release/hook"
@@ -42,7 +43,7 @@ func (r *run) mayBeginTestRun() bool {
 }
 
 func (r *run) beginTestRun(ctx context.Context, name string) error {
-	tested := lastRevision(r.status)
+	tested := r.status.LastRevision()
 	if r.status.Revision != 0 {
 		tested = r.status.Deployed()
 	}
@@ -107,7 +108,8 @@ func (r *run) dropTestRuns(ctx context.Context) error {
 		if err := r.Confirm(ctx); err != nil {
 			return err
 		}
-		if err := hook.Delete(ctx, r.Cluster, withHookObjects(nil, run.Operation.Hooks)); err != nil {
+		ours := func(live metav1.Object) bool { return hook.OperationOf(live) == run.Operation.ID }
+		if err := hook.Delete(ctx, r.Cluster, withHookObjects(nil, run.Operation.Hooks), ours); err != nil {
 			return err
 		}
 	}

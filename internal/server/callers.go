@@ -6,12 +6,9 @@ import (
 	"net/http"
 	"strings"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/davit-io/davit/internal/app/subscription/callback"
 	"github.com/davit-io/davit/internal/client"
 )
 
@@ -44,14 +41,8 @@ func (c *Callers) Close() {
 	}
 }
 
-// Admit returns a request's client, and the context to use it with. A refusal is one of Kubernetes' errors, Unauthorized or Forbidden.
+// Admit returns a request's client, and the context to use it with. A refusal is one of Kubernetes' errors.
 func (c *Callers) Admit(r *http.Request) (context.Context, *client.Client, error) {
-	if r.Header.Get(callback.DeliveryHeader) != "" {
-		// Whoever may subscribe could otherwise have the operator call its own API.
-		return nil, nil, &apierrors.StatusError{ErrStatus: metav1.Status{
-			Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: "a Subscription may not call this API",
-		}}
-	}
 	if c.bearer == nil {
 		return r.Context(), c.Operator, nil
 	}
@@ -61,8 +52,7 @@ func (c *Callers) Admit(r *http.Request) (context.Context, *client.Client, error
 	}
 	ctx := context.WithValue(r.Context(), tokenKey{}, token)
 	// This comes before any body is read.
-	reviews := c.bearer.Engine().Fleet.Hub.Cluster.Clientset.AuthenticationV1().SelfSubjectReviews()
-	if _, err := reviews.Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{}); err != nil {
+	if err := c.bearer.CheckCredentials(ctx); err != nil {
 		return nil, nil, fmt.Errorf("the hub does not accept the token: %w", err)
 	}
 	return ctx, c.bearer.Private(), nil

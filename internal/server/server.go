@@ -58,6 +58,8 @@ type Listener struct {
 	net.Listener
 	// Tokens means that callers must show one.
 	Tokens bool
+	// local means that callers are trusted only because they are on this machine.
+	local bool
 	// certificate is nil without TLS.
 	certificate *certwatcher.CertWatcher
 }
@@ -72,6 +74,7 @@ func Listen(o Options) (*Listener, error) {
 	if l.Tokens, err = o.needsToken(address.IP.IsLoopback()); err != nil {
 		return nil, err
 	}
+	l.local = !l.Tokens && o.Auth != AuthNone
 	if o.CertFile != "" {
 		if l.certificate, err = certwatcher.New(o.CertFile, o.KeyFile); err != nil {
 			return nil, fmt.Errorf("cannot use --%[1]s-tls-cert and --%[1]s-tls-key: %[2]w", o.Flag, err)
@@ -87,8 +90,7 @@ func Listen(o Options) (*Listener, error) {
 func (l *Listener) Serve(ctx context.Context, handler http.Handler) error {
 	log := logr.FromContextOrDiscard(ctx)
 	server := &http.Server{
-		// A web page must not be able to use the rights that loopback gives.
-		Handler:           http.NewCrossOriginProtection().Handler(handler),
+		Handler:           l.guard(handler),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(logr.ToSlogHandler(log), slog.LevelInfo),
 	}

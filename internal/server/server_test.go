@@ -39,3 +39,15 @@ func TestListenTakesEveryInterfaceForNoLoopback(t *testing.T) {
 		}
 	}
 }
+
+func TestIsPublic(t *testing.T) {
+	for host, want := range map[string]bool{
+		"localhost:9015": false, "127.0.0.1:9015": false, "[::1]:9015": false, "multicloud-k8s": false, "dev": false,
+		"multicloud-k8s.onap:9015": false, "multicloud-k8s.onap.svc.cluster.local": false,
+		"example.com:9015": true, "EXAMPLE.COM.": true, "a.github.io": true, "example.co.uk": true,
+	} {
+		if isPublic(host) != want {
+			t.Errorf("isPublic(%s) = %t", host, !want)
+		}
+	}
+}

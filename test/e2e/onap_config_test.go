@@ -130,15 +130,18 @@ func onapOwnChartConfigs(_ *testing.T, p *plugin) {
 }
 
 func onapForgottenConfigs(_ *testing.T, p *plugin) {
-	p.define(manifestOf("optional", "{{ if .Values.optional }}{apiVersion: v1, kind: Secret, metadata: {name: optional}}{{ end }}"))
+	p.define(manifestOf("optional", "{{ if .Values.optional }}{apiVersion: v1, kind: Secret, metadata: {name: optional}}{{ end }}"),
+		manifestOf("usual", "{{ if not .Values.without }}{apiVersion: v1, kind: Secret, metadata: {name: usual}}{{ end }}"))
 	p.addTemplates()
 	instance := p.create(p.request())
 	all, ssh := instance+"/config", fields{"config-name": "ssh", "template-name": "side"}
 	p.Do(201, "POST", all, ssh)
 	p.Do(201, "POST", all, fields{"config-name": "scale", "template-name": "own", "values": fields{"replicas": 3, "optional": true}})
-	p.Get(instance).Has("resources * Name", `["web","web"]`)
+	p.Do(201, "POST", all, fields{"config-name": "off", "template-name": "own", "values": fields{"without": true}})
+	p.Do(202, "DELETE", all+"/off", nil)
+	p.Get(instance).Has("resources * Name", `["usual","web","web"]`)
 	for _, replicas := range []string{"2", "1"} {
-		p.Do(201, "POST", instance+"/upgrade", p.request("replicas", replicas)).Has("resources * Name", `["web","web"]`)
+		p.Do(201, "POST", instance+"/upgrade", p.request("replicas", replicas)).Has("resources * Name", `["usual","web","web"]`)
 		p.Get(all).Has("", "[]")
 		p.expect("Deployment/web", "spec replicas", replicas)
 		p.expect("Service/ssh", "kind", "Service")

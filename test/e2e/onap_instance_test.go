@@ -3,7 +3,6 @@ package e2e
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -29,7 +28,7 @@ func onapLife(t *testing.T, p *plugin) {
 	p.expect("Deployment/web", "spec selector matchLabels", `{"app":"web"}`)
 	p.expectValue("k8s-rb-instance-id", id)
 
-	native := strings.ReplaceAll(id, "_", "-")
+	native := nativeName(first)
 	if shown := p.hub.Kubectl("get", "instance", native, "-o", "yaml"); strings.Contains(shown, "s3cret-word") {
 		t.Errorf("an override value is in the Instance:\n%s", shown)
 	}
@@ -108,11 +107,7 @@ spec:
 
 func onapCustomResources(t *testing.T, p *plugin) {
 	group := p.site.Namespace + ".example"
-	crd := func(kind string) string {
-		return fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[1]ss.%[3]s}, spec: {group: %[3]s, scope: Namespaced,
-  names: {kind: %[2]s, plural: %[1]ss}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
-`, strings.ToLower(kind), kind, group)
-	}
+	crd := func(kind string) string { return anyCRD(kind, group) }
 	p.define(harness.Files{"crds/two.yaml": crd("First") + "---\n" + crd("Machine")}, manifestOf("crd", crd("Third")), manifestOf("machine", `apiVersion: `+group+`/v1
 kind: Machine
 metadata: {name: {{ .Values.name }}}
@@ -200,7 +195,7 @@ spec:
 }
 
 func onapHookFailures(_ *testing.T, p *plugin) {
-	p.define(podHook("slow", "pre-install", hangs))
+	p.define(podHook("slow", "pre-install", hangs+", helm.sh/hook-delete-policy: hook-succeeded"))
 	p.Do(500, "POST", "/v1/instance", p.request("k8s-rb-instance-pre-install-timeout", "1"), "did not finish within 1s")
 	instance := p.create(p.request("k8s-rb-instance-pre-install-timeout", "0"))
 	p.Get(instance+"?full=true").Has("status", "DONE", "PreInstallTimeout", "0")
@@ -338,6 +333,17 @@ func onapFailedMove(_ *testing.T, p *plugin) {
 	p.upload(podHook("hello", "post-install", fails), podHook("farewell", "pre-delete", fails))
 	moveFails("post-install hook")
 	p.Do(201, "PUT", instance+"/config/scale", fields{"template-name": "own", "values": fields{"replicas": 3}}).Has("config-version", "2")
+
+	// The old copy's post-delete hooks come too late to stop a move.
+	p.upload(podHook("last", "post-delete", fails))
+	p.Do(201, "POST", instance+"/upgrade", p.request())
+	p.Do(201, "POST", instance+"/upgrade", changed(p.request(), "cloud-region", p.rb))
+	p.hub.WaitStalled(nativeName(instance))
+	p.Get(instance+"?full=true").Has("status", "DONE", "request cloud-region", p.rb)
+	p.expectAbsent("Deployment/web")
+	p.Do(201, "POST", instance+"/config", fields{"config-name": "scale", "template-name": "own", "values": fields{"replicas": 2}})
+	p.Do(201, "POST", instance+"/upgrade", changed(p.request("replicas", "3"), "cloud-region", p.rb))
+	p.expectAt(far, "Deployment/web", "spec replicas", "3")
 }
 
 func onapDeletedInputs(_ *testing.T, p *plugin) {
@@ -351,7 +357,7 @@ func onapDeletedInputs(_ *testing.T, p *plugin) {
 	}
 	p.Do(500, "GET", instance+"/status", nil, noDocument)
 	p.Do(500, "DELETE", instance, nil, noDocument)
-	p.hub.WaitStalled(strings.ReplaceAll(path.Base(instance), "_", "-"))
+	p.hub.WaitStalled(nativeName(instance))
 	p.addRegion(p.rb, p.hub)
 	p.Do(201, "POST", instance+"/config", fields{"config-name": "scale", "template-name": "own", "values": fields{"replicas": 2}})
 	p.Do(201, "POST", instance+"/config", fields{"config-name": "ssh", "template-name": "side"})

@@ -92,7 +92,7 @@ func onapSubscriptions(t *testing.T, p *plugin) {
 	p.Get(all).Has("* name", `["My_Sub"]`)
 	p.Do(202, "DELETE", instance, nil)
 	p.hub.Eventually("the Subscription to go", func() bool {
-		return p.hub.Kubectl("get", "subscriptions", "-o", "name", "--field-selector", "spec.instance="+strings.ReplaceAll(path.Base(instance), "_", "-")) == ""
+		return p.hub.Kubectl("get", "subscriptions", "-o", "name", "--field-selector", "spec.instance="+nativeName(instance)) == ""
 	})
 }
 

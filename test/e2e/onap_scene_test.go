@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -75,6 +76,13 @@ spec: {restartPolicy: Never, containers: [{name: hook, image: hook}]}
 
 func manifestOf(name, text string) harness.Files {
 	return harness.Files{"templates/" + name + ".yaml": text}
+}
+
+// anyCRD defines a kind that takes any fields.
+func anyCRD(kind, group string) string {
+	return fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[1]ss.%[3]s}, spec: {group: %[3]s, scope: Namespaced,
+  names: {kind: %[2]s, plural: %[1]ss}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+`, strings.ToLower(kind), kind, group)
 }
 
 func profileContent(values string, overlays harness.Files) []byte {
@@ -184,6 +192,9 @@ func (p *plugin) create(request fields) string {
 	p.t.Helper()
 	return "/v1/instance/" + p.Do(201, "POST", "/v1/instance", request).At("id")
 }
+
+// nativeName is that of the Instance at a path.
+func nativeName(instance string) string { return strings.ReplaceAll(path.Base(instance), "_", "-") }
 
 func (p *plugin) listed() onaptest.Answer {
 	p.t.Helper()

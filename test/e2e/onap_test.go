@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/test/e2e/harness"
 	"github.com/davit-io/davit/test/onapwire"
 )
@@ -82,6 +83,10 @@ func onapWire(_ *testing.T, p *plugin) {
 	subscriber := p.With(p.t)
 	subscriber.Header.Set("Davit-Delivery", "1")
 	subscriber.Do(403, "DELETE", p.D, nil, "Subscription")
+	p.hub.Submit("nosy", v1alpha1.InstanceSpec{Chart: &v1alpha1.ChartSource{URL: p.URL + "/v1/healthcheck"}})
+	if failure := p.hub.WaitStalled("nosy").Status.Failure; !strings.Contains(failure.Message, "403") {
+		p.t.Errorf("a chart's URL that leads to the API: %s", failure.Message)
+	}
 	p.Get(p.D)
 }
 
@@ -101,6 +106,15 @@ func onapRegions(_ *testing.T, p *plugin) {
 	p.Do(500, "POST", all, onapwire.Connection(metadata, []byte("other")), "Connection already exists")
 	p.Get(one).Has("kubeconfig", "anVuaw==", "cloud-owner", "me", "other-connectivity-list connectivity-records", `[{"a":"b"}]`)
 	p.Do(500, "GET", "/v1/query?ApiVersion=v1&Kind=Pod&CloudRegion="+p.rb, nil, "Getting CloudRegion Information", "kubeconfig")
+	// A Cluster without its Secret is what a crash between the two leaves.
+	for secret := range strings.FieldsSeq(p.hub.Kubectl("get", "secrets", "-o", "name")) {
+		if strings.Contains(secret, p.site.Namespace) {
+			p.hub.Kubectl("delete", secret)
+		}
+	}
+	p.Do(404, "GET", one, nil, noDocument)
+	p.Do(201, "POST", all, onapwire.Region(p.rb, []byte("other")))
+	p.Get(one).Has("kubeconfig", "b3RoZXI=", "cloud-owner", "owner")
 	p.Do(204, "DELETE", one, nil)
 	p.Do(204, "DELETE", one, nil)
 	p.Do(404, "GET", one, nil, noDocument)

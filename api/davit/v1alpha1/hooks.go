@@ -28,7 +28,7 @@ type EventTimeout struct {
 	// Event is Helm's name for the event.
 	// +kubebuilder:validation:Enum=pre-install;post-install;pre-upgrade;post-upgrade;pre-rollback;post-rollback;pre-delete;post-delete;test
 	Event string `json:"event"`
-	// Timeout is the limit. With 0s, a hook is started and not awaited.
+	// Timeout is the limit. With 0s, a hook is started, and neither awaited nor deleted for its success.
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration such as 0s, 90s or 10m"
 	Timeout metav1.Duration `json:"timeout"`
 }

@@ -106,6 +106,14 @@ func (s *InstanceStatus) Deployed() Revision {
 	return Revision{}
 }
 
+// LastRevision is the newest revision that davit made or adopted, or zero if there is none.
+func (s *InstanceStatus) LastRevision() Revision {
+	if len(s.History) == 0 {
+		return Revision{}
+	}
+	return s.History[len(s.History)-1]
+}
+
 // DefaultTimeout holds for each of the Timeouts that is not set.
 const DefaultTimeout = 5 * time.Minute
 

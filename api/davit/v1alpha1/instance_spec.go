@@ -140,7 +140,7 @@ type InstanceSpec struct {
 	// cease to count, but the objects that they added stay until the uninstall.
 	// +optional
 	ConfigEpoch int64 `json:"configEpoch,omitempty"`
-	// TestRuns name runs of the test hooks. A new name starts all tests at once, beside any operation.
+	// TestRuns name runs of the test hooks. A new name starts all tests at once, when no operation runs. It holds up no later one.
 	// The results and the tests' objects stay until the name is taken out.
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:items:MinLength=1
@@ -172,7 +172,7 @@ type RenderAs struct {
 }
 
 // FailedInstallPolicy is Keep or Remove. Remove deletes the Instance, and without hooks what it has created, but for claims,
-// volumes, Namespaces and CRDs. It also leaves out the delete hooks of a release that a move has given up.
+// volumes, Namespaces and CRDs. A move that fails is taken back, and the new release removed without hooks.
 //
 // +kubebuilder:validation:Enum=Keep;Remove
 type FailedInstallPolicy string

@@ -27,6 +27,9 @@ type InstanceStatus struct {
 	// FirstDeployed tells this release from a later one of the same name.
 	// +optional
 	FirstDeployed *metav1.MicroTime `json:"firstDeployed,omitempty"`
+	// Established means that the Instance is past its first install, so that failedInstall no longer removes it.
+	// +optional
+	Established bool `json:"established,omitempty"`
 	// Source is the chart that a URL or a Bundle resolved to.
 	// +optional
 	Source *PinnedChart `json:"source,omitempty"`
@@ -66,6 +69,9 @@ type InstanceStatus struct {
 	// DeleteHooks are the hooks that an uninstall reports as skipped if the release's records are gone.
 	// +optional
 	DeleteHooks []HookRef `json:"deleteHooks,omitempty"`
+	// SwitchedOff are the chart's own objects that Configs have taken away since the last install or upgrade.
+	// +optional
+	SwitchedOff []ObjectRef `json:"switchedOff,omitempty"`
 	// HookObjects are what hooks.cleanUp is to delete.
 	// +optional
 	HookObjects []HookObject `json:"hookObjects,omitempty"`

@@ -61,6 +61,7 @@ type RolloutSpec struct {
 	// +kubebuilder:validation:XValidation:rule="!has(self.cluster) && !has(self.rollbackTo) && !has(self.pinned) && !has(self.suspend) && !has(self.requests)",message="the Rollout sets cluster, rollbackTo, pinned, suspend and requests itself"
 	// +kubebuilder:validation:XValidation:rule="has(self.chart) || has(self.bundle)",message="set chart or bundle"
 	// +kubebuilder:validation:XValidation:rule="!has(self.failedInstall) || self.failedInstall != 'Remove'",message="a Rollout would create a removed Instance again and again: leave out failedInstall"
+	// +kubebuilder:validation:XValidation:rule="!has(self.configEpoch)",message="a change of configEpoch would delete the Rollout's own Configs: leave it out"
 	Template InstanceSpec `json:"template"`
 	// Configs are made for each Instance. Their values may use the cluster's name and labels too.
 	// +kubebuilder:validation:MaxItems=32

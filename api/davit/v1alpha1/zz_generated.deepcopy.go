@@ -1223,6 +1223,11 @@ func (in *InstanceStatus) DeepCopyInto(out *InstanceStatus) {
 		*out = make([]HookRef, len(*in))
 		copy(*out, *in)
 	}
+	if in.SwitchedOff != nil {
+		in, out := &in.SwitchedOff, &out.SwitchedOff
+		*out = make([]ObjectRef, len(*in))
+		copy(*out, *in)
+	}
 	if in.HookObjects != nil {
 		in, out := &in.HookObjects, &out.HookObjects
 		*out = make([]HookObject, len(*in))

@@ -6,6 +6,7 @@
 package subscription
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,14 +29,15 @@ import (
 	"github.com/davit-io/davit/internal/app/subscription/callback"
 	"github.com/davit-io/davit/internal/app/wake"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/release"
 )
 
 const (
-	// workers is high because a receiver that hangs holds one for as long as a call may take.
-	workers    = 256
-	minBackoff = 100 * time.Millisecond
-	maxBackoff = 30 * time.Second
+	// workers is high because a receiver that hangs holds one for as long as a call may take. No namespace gets them all.
+	workers, callsPerNamespace = 256, 64
+	minBackoff                 = 100 * time.Millisecond
+	maxBackoff                 = 30 * time.Second
 	// stepTimeout keeps a cluster that never answers from holding a worker.
 	stepTimeout = time.Minute
 )
@@ -52,8 +54,11 @@ type reconciler struct {
 	cache   client.Reader
 	caller  *callback.Caller
 	formats map[v1alpha1.CallFormat]Format
-	// scopes has a *kube.Scope for each key of a tracking label.
-	scopes sync.Map
+
+	mu sync.Mutex
+	// scopes are by the key of a tracking label, and calling counts the calls under way by namespace.
+	scopes  map[string]*kube.Scope
+	calling map[string]int
 }
 
 // Setup adds the controller to a manager. The engine's fleet must ring the bell.
@@ -63,6 +68,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, engine *release.Engine, bell *
 	}
 	r := &reconciler{
 		Engine: engine, cache: mgr.GetCache(), caller: callback.NewCaller(options.Policy),
+		scopes: map[string]*kube.Scope{}, calling: map[string]int{},
 		formats: map[v1alpha1.CallFormat]Format{"": native{}, v1alpha1.FormatDavit: native{}},
 	}
 	maps.Copy(r.formats, options.Formats)
@@ -114,7 +120,26 @@ func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.
 	if err != nil {
 		s.report(condition.Reconciling, v1alpha1.ReasonRetrying, err.Error())
 	}
-	return after, errors.Join(err, s.store(ctx))
+	return cmp.Or(after, s.poll), errors.Join(err, s.store(ctx))
+}
+
+// enter reports whether a namespace may make one more call now. If so, leave follows it.
+func (r *reconciler) enter(namespace string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.calling[namespace] == callsPerNamespace {
+		return false
+	}
+	r.calling[namespace]++
+	return true
+}
+
+func (r *reconciler) leave(namespace string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.calling[namespace]--; r.calling[namespace] == 0 {
+		delete(r.calling, namespace)
+	}
 }
 
 // instanceOf returns nil if there is none. No cache decides that.
@@ -140,6 +165,8 @@ type step struct {
 	format Format
 	// made is content that the status refers to, and the hub may not have yet.
 	made []content.Blob
+	// poll is when to look again at what no watch covers.
+	poll time.Duration
 }
 
 func (s *step) report(state condition.State, reason, message string) {

@@ -127,7 +127,7 @@ func (s *step) observe(ctx context.Context, known *state) (*state, error) {
 		return nil, err
 	}
 	query := census.Of(s.inst, s.format.Entries(s.inst), extra)
-	if err := s.watch(ctx, target, s.inst, query); err != nil {
+	if err := s.watch(ctx, target, query); err != nil {
 		return nil, err
 	}
 	found, err := query.Take(ctx, target.Cluster)
@@ -166,9 +166,9 @@ func (s *step) keep(kept *state) (v1alpha1.ContentDigest, error) {
 // notify makes the call that two states are worth, if any.
 func (s *step) notify(ctx context.Context, known, next state) (time.Duration, error) {
 	status, changes := &s.sub.Status, compare(known, next)
-	if body, err := s.format.Body(s.sub, changes); err != nil || body == nil {
+	if !s.format.Tells(changes) {
 		status.Pending = ""
-		return 0, err
+		return 0, nil
 	}
 	if status.Pending == "" {
 		var err error
@@ -180,6 +180,10 @@ func (s *step) notify(ctx context.Context, known, next state) (time.Duration, er
 			return 0, err
 		}
 	}
+	if !s.enter(s.sub.Namespace) {
+		return leastInterval, nil
+	}
+	defer s.leave(s.sub.Namespace)
 	call, err := s.call(ctx, changes)
 	if err != nil {
 		return 0, err

@@ -89,7 +89,8 @@ func compare(before, after state) Changes {
 type Format interface {
 	// Entries picks the part of the inventory that is watched.
 	Entries(*v1alpha1.Instance) []v1alpha1.InventoryEntry
-	// Body is nil if the changes are worth no call.
+	// Tells reports whether changes are worth a call.
+	Tells(Changes) bool
 	Body(*v1alpha1.Subscription, Changes) ([]byte, error)
 }
 
@@ -100,10 +101,9 @@ func (native) Entries(inst *v1alpha1.Instance) []v1alpha1.InventoryEntry {
 	return inst.Status.Inventory
 }
 
+func (native) Tells(changes Changes) bool { return changes.InstanceChanged || changes.HasObjects() }
+
 func (native) Body(sub *v1alpha1.Subscription, changes Changes) ([]byte, error) {
-	if !changes.InstanceChanged && !changes.HasObjects() {
-		return nil, nil
-	}
 	refs := func(objects []*unstructured.Unstructured) []v1alpha1.ObjectRef {
 		all := make([]v1alpha1.ObjectRef, len(objects))
 		for i, obj := range objects {

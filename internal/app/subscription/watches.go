@@ -2,6 +2,7 @@ package subscription
 
 import (
 	"context"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,6 +21,10 @@ import (
 const (
 	instanceIndex = "subscription.instance"
 	topicIndex    = "subscription.labelTopic"
+	// maxScopes bounds the keys of tracking labels that are watched, since tenants choose them and a watch never ends.
+	// The objects with a further key are read every pollPeriod.
+	maxScopes  = 16
+	pollPeriod = 30 * time.Second
 )
 
 func index(ctx context.Context, mgr ctrl.Manager) error {
@@ -40,30 +45,37 @@ func topicOf(label v1alpha1.Label) types.NamespacedName {
 	return types.NamespacedName{Name: label.Key + "=" + label.Value}
 }
 
-// watch makes every change of what a query finds ring the bell.
-func (r *reconciler) watch(ctx context.Context, target fleet.Target, inst *v1alpha1.Instance, query census.Query) error {
+// watch makes every change of what a query finds ring the bell, as far as it may.
+func (s *step) watch(ctx context.Context, target fleet.Target, query census.Query) error {
 	api, err := target.Cluster.API(ctx)
 	if err != nil {
 		return err
 	}
 	for _, entry := range query.Named {
 		if kind, err := api.Kind(kube.GroupKind(entry.ObjectRef)); err == nil {
-			target.Watches.Watch(apply.Scope, kind, wake.At(inst.Place()).Release)
+			target.Watches.Watch(apply.Scope, kind, wake.At(s.inst.Place()).Release)
 		}
 	}
 	for _, extra := range query.Kinds {
-		if kind, err := api.Kind(schema.GroupKind{Group: extra.Group, Kind: extra.Kind}); err == nil {
-			target.Watches.Watch(r.scopeOf(query.Label.Key), kind, topicOf(query.Label))
+		if scope := s.scopeOf(query.Label.Key); scope == nil {
+			s.poll = pollPeriod
+		} else if kind, err := api.Kind(schema.GroupKind{Group: extra.Group, Kind: extra.Kind}); err == nil {
+			target.Watches.Watch(scope, kind, topicOf(query.Label))
 		}
 	}
 	return nil
 }
 
+// scopeOf is nil for a key that there is no room for.
 func (r *reconciler) scopeOf(key string) *kube.Scope {
-	scope, _ := r.scopes.LoadOrStore(key, &kube.Scope{Selector: key, Release: func(obj metav1.Object) types.NamespacedName {
-		return topicOf(v1alpha1.Label{Key: key, Value: obj.GetLabels()[key]})
-	}})
-	return scope.(*kube.Scope)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.scopes[key] == nil && len(r.scopes) < maxScopes {
+		r.scopes[key] = &kube.Scope{Selector: key, Release: func(obj metav1.Object) types.NamespacedName {
+			return topicOf(v1alpha1.Label{Key: key, Value: obj.GetLabels()[key]})
+		}}
+	}
+	return r.scopes[key]
 }
 
 func (r *reconciler) concerned(ctx context.Context, subject wake.Subject) (requests []ctrl.Request) {

@@ -71,6 +71,9 @@ func isHTTP(address *url.URL) bool { return address.Scheme == "https" || address
 
 // RoundTrip implements http.RoundTripper.
 func (s *site) RoundTrip(request *http.Request) (*http.Response, error) {
+	// davit's own APIs refuse a request with this header, so that no URL can lead the operator to them.
+	request = request.Clone(request.Context())
+	request.Header.Set("Davit-Download", "chart")
 	if s.trusts(request.URL) {
 		return s.own.RoundTrip(request)
 	}

@@ -64,6 +64,7 @@ func (r *Removal) Writes() bool {
 
 // Inspect reads an object that leaves the release. A kind that is really gone has taken its objects with it.
 func (a *Applier) Inspect(ctx context.Context, entry v1alpha1.InventoryEntry) (*Removal, error) {
+	entry.Keep = entry.Keep || a.ShareCRDs && kube.CRDs.Has(entry.ObjectRef)
 	removal := &Removal{Entry: entry}
 	err := a.Cluster.WithAPI(ctx, func(api *kube.API) (err error) {
 		removal.Kind, err = api.Kind(kube.GroupKind(entry.ObjectRef))

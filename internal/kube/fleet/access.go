@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 // Access says who asks for which place.
 type Access struct {
 	Place v1alpha1.Place
+	// ObjectNamespace, if set, has the objects in place of the release's own.
+	ObjectNamespace string
 	// HubNamespace is the Instance's namespace.
 	HubNamespace string
 	// ServiceAccount may be empty.
@@ -21,7 +24,7 @@ type Access struct {
 
 // AccessOf is the access to an Instance's present release.
 func AccessOf(inst *v1alpha1.Instance) Access {
-	return Access{Place: inst.Place(), HubNamespace: inst.Namespace, ServiceAccount: inst.Spec.ServiceAccountName}
+	return Access{Place: inst.Place(), ObjectNamespace: inst.Spec.RenderAs.Namespace, HubNamespace: inst.Namespace, ServiceAccount: inst.Spec.ServiceAccountName}
 }
 
 // IsName reports whether a Cluster can have a name.
@@ -62,7 +65,7 @@ func (a Access) grantedBy(grants []v1alpha1.Grant) (identity, error) {
 	if len(targets) == 0 {
 		targets = []string{a.HubNamespace}
 	}
-	for _, namespace := range []string{a.Place.Namespace, a.Place.StorageNamespace} {
+	for _, namespace := range []string{a.Place.Namespace, a.Place.StorageNamespace, cmp.Or(a.ObjectNamespace, a.Place.Namespace)} {
 		if !slices.Contains(targets, namespace) && !slices.Contains(targets, "*") {
 			return identity{}, denied("Cluster %s lets namespace %s have releases in %s, not in %s", a.Place.Cluster, a.HubNamespace, strings.Join(targets, ", "), namespace)
 		}

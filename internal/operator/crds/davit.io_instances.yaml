@@ -268,8 +268,8 @@ spec:
                           - test
                           type: string
                         timeout:
-                          description: Timeout is the limit. With 0s, a hook is started
-                            and not awaited.
+                          description: Timeout is the limit. With 0s, a hook is started,
+                            and neither awaited nor deleted for its success.
                           type: string
                           x-kubernetes-validations:
                           - message: must be a duration such as 0s, 90s or 10m
@@ -400,11 +400,11 @@ spec:
                       key:
                         description: Key is its name.
                         maxLength: 317
-                        minLength: 1
+                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                         type: string
                       value:
                         description: Value is its value.
-                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
                         type: string
                     required:
                     - key
@@ -523,7 +523,7 @@ spec:
                 type: string
               testRuns:
                 description: |-
-                  TestRuns name runs of the test hooks. A new name starts all tests at once, beside any operation.
+                  TestRuns name runs of the test hooks. A new name starts all tests at once, when no operation runs. It holds up no later one.
                   The results and the tests' objects stay until the name is taken out.
                 items:
                   maxLength: 64
@@ -815,6 +815,10 @@ spec:
                   - name
                   type: object
                 type: array
+              established:
+                description: Established means that the Instance is past its first
+                  install, so that failedInstall no longer removes it.
+                type: boolean
               failure:
                 description: Failure says why the spec is not in force.
                 properties:
@@ -3076,6 +3080,30 @@ spec:
                 - content
                 - from
                 type: object
+              switchedOff:
+                description: SwitchedOff are the chart's own objects that Configs
+                  have taken away since the last install or upgrade.
+                items:
+                  description: An ObjectRef identifies an object on the target cluster.
+                    The API version is no part of its identity.
+                  properties:
+                    group:
+                      description: Group is the API group, empty for the core group.
+                      type: string
+                    kind:
+                      description: Kind is the object's kind.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    namespace:
+                      description: Namespace is empty for a cluster-scoped object.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                type: array
               testRuns:
                 description: TestRuns are those of the spec that have begun, oldest
                   first.

@@ -653,7 +653,7 @@ spec:
                               type: string
                             timeout:
                               description: Timeout is the limit. With 0s, a hook is
-                                started and not awaited.
+                                started, and neither awaited nor deleted for its success.
                               type: string
                               x-kubernetes-validations:
                               - message: must be a duration such as 0s, 90s or 10m
@@ -786,11 +786,11 @@ spec:
                           key:
                             description: Key is its name.
                             maxLength: 317
-                            minLength: 1
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
                             type: string
                           value:
                             description: Value is its value.
-                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
                             type: string
                         required:
                         - key
@@ -911,7 +911,7 @@ spec:
                     type: string
                   testRuns:
                     description: |-
-                      TestRuns name runs of the test hooks. A new name starts all tests at once, beside any operation.
+                      TestRuns name runs of the test hooks. A new name starts all tests at once, when no operation runs. It holds up no later one.
                       The results and the tests' objects stay until the name is taken out.
                     items:
                       maxLength: 64
@@ -1016,6 +1016,9 @@ spec:
                 - message: 'a Rollout would create a removed Instance again and again:
                     leave out failedInstall'
                   rule: '!has(self.failedInstall) || self.failedInstall != ''Remove'''
+                - message: 'a change of configEpoch would delete the Rollout''s own
+                    Configs: leave it out'
+                  rule: '!has(self.configEpoch)'
                 - message: set either chart or bundle, not both
                   rule: '!(has(self.chart) && has(self.bundle))'
                 - message: set chart or bundle

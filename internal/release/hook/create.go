@@ -33,7 +33,8 @@ func (r *Runner) begin(ctx context.Context, event releasev1.HookEvent, index, at
 	if at == len(op.Hooks) {
 		op.Hooks = append(op.Hooks, v1alpha1.HookRun{
 			HookRef: hook.Ref(event), State: v1alpha1.HookPending, StartedAt: r.now(),
-			DeleteOnSuccess: slices.Contains(hook.Policies, releasev1.HookSucceeded),
+			// What is not awaited is not known to have succeeded.
+			DeleteOnSuccess: slices.Contains(hook.Policies, releasev1.HookSucceeded) && r.Timeout(event.String()) > 0,
 			DeleteOnFailure: slices.Contains(hook.Policies, releasev1.HookFailed),
 		})
 	}

@@ -72,7 +72,7 @@ func (r *Runner) await(ctx context.Context, run *v1alpha1.HookRun, at kube.Addre
 		return 0, err
 	case run.State == v1alpha1.HookStopping:
 		return r.awaitStop(ctx, run, at, live, seen)
-	case r.Timeout(run.Event) == 0 && (live == nil || !isHeld(live)):
+	case r.Timeout(run.Event) == 0 && live != nil && !isHeld(live):
 		run.State, run.Message = v1alpha1.HookSucceeded, notAwaited
 		return 0, nil
 	case seen.State != v1alpha1.HookRunning:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
@@ -45,7 +46,8 @@ func (r *Runner) FollowAll(ctx context.Context) (soonest time.Duration, err erro
 }
 
 // Delete deletes objects that hooks have left, but for Namespaces, CRDs and what is marked to be kept.
-func Delete(ctx context.Context, cluster *kube.Cluster, objects []v1alpha1.HookObject) error {
+// A later hook may have overwritten one, which keeps its UID, so ours tells whose it is now.
+func Delete(ctx context.Context, cluster *kube.Cluster, objects []v1alpha1.HookObject, ours func(metav1.Object) bool) error {
 	api, err := cluster.API(ctx)
 	if err != nil {
 		return err
@@ -59,7 +61,7 @@ func Delete(ctx context.Context, cluster *kube.Cluster, objects []v1alpha1.HookO
 			return err
 		}
 		live, err := cluster.GetMetadata(ctx, at)
-		if err != nil || live == nil || live.UID != left.UID || apply.Kept(live) {
+		if err != nil || live == nil || live.UID != left.UID || !ours(live) || apply.Kept(live) {
 			return err
 		}
 		return discard(ctx, cluster, at, live)

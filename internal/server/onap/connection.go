@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -68,24 +70,52 @@ func (c *call) createConnection(ctx context.Context, form connectionForm) (conne
 	}
 	record, name := form.metadata, c.clusterName(form.metadata.Region)
 	record.Kubeconfig = ""
-	// A Secret of its own means that the loser of a race for the name changes nothing.
-	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: name + "-"},
-		Data:       map[string][]byte{v1alpha1.DefaultKubeconfigKey: form.file},
-	}
-	if err := c.hub.Create(ctx, secret); err != nil {
-		return connection{}, err
-	}
 	cluster := &v1alpha1.Cluster{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Spec:       v1alpha1.ClusterSpec{Kubeconfig: v1alpha1.KubeconfigRef{Namespace: c.Namespace, Name: secret.Name}},
+		Spec:       v1alpha1.ClusterSpec{Kubeconfig: v1alpha1.KubeconfigRef{Namespace: c.Namespace, Name: name + "-" + strings.ToLower(rand.Text()[:8])}},
 	}
-	if err := c.create(ctx, "Connection", cluster, record); err != nil {
-		return connection{}, cmp.Or(c.hub.Delete(ctx, secret), err)
+	// The Secret comes second, and makes the region exist. So no crash leaves credentials without an owner, and a repeat completes the pair.
+	err := c.create(ctx, "Connection", cluster, record)
+	if _, exists := errors.AsType[existsError](err); exists {
+		cluster, err = c.unfinishedCluster(ctx, name, record)
 	}
-	secret.OwnerReferences = []metav1.OwnerReference{ownerReference(cluster, "Cluster")}
+	if err != nil {
+		return record, err
+	}
+	err = c.hub.Create(ctx, &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: cluster.Spec.Kubeconfig.Name, OwnerReferences: []metav1.OwnerReference{ownerReference(cluster, "Cluster")}},
+		Data:       map[string][]byte{v1alpha1.DefaultKubeconfigKey: form.file},
+	})
+	if apierrors.IsAlreadyExists(err) {
+		err = existsError("Connection")
+	}
 	record.Kubeconfig = base64.StdEncoding.EncodeToString(form.file)
-	return record, ctrlclient.IgnoreNotFound(c.hub.Update(ctx, secret))
+	return record, err
+}
+
+// unfinishedCluster takes up a Cluster that has no Secret.
+func (c *call) unfinishedCluster(ctx context.Context, name string, record connection) (cluster *v1alpha1.Cluster, err error) {
+	err = persist(func() (err error) {
+		if cluster, _, err = c.connection(ctx, name); !errors.Is(err, errNoDocument) || cluster.UID == "" {
+			return cmp.Or[error](err, existsError("Connection"))
+		}
+		return c.update(ctx, cluster, record)
+	})
+	return cluster, err
+}
+
+func (c *call) connection(ctx context.Context, name string) (*v1alpha1.Cluster, connection, error) {
+	cluster, secret := &v1alpha1.Cluster{}, &corev1.Secret{}
+	record, err := fetch[connection](ctx, c, "Connection", name, cluster)
+	if err != nil {
+		return cluster, record, err
+	}
+	ref := cluster.Spec.Kubeconfig
+	if err = c.hub.Get(ctx, client.Key{Namespace: ref.Namespace, Name: ref.Name}, secret); apierrors.IsNotFound(err) {
+		err = failf("Get Connection: %w", errNoDocument)
+	}
+	record.Kubeconfig = base64.StdEncoding.EncodeToString(secret.Data[cmp.Or(ref.Key, v1alpha1.DefaultKubeconfigKey)])
+	return cluster, record, err
 }
 
 func ownerReference(owner metav1.Object, kind string) metav1.OwnerReference {
@@ -93,18 +123,8 @@ func ownerReference(owner metav1.Object, kind string) metav1.OwnerReference {
 }
 
 func (c *call) getConnection(ctx context.Context, _ none) (connection, error) {
-	var (
-		cluster v1alpha1.Cluster
-		secret  corev1.Secret
-	)
-	record, err := fetch[connection](ctx, c, "Connection", c.clusterName(c.param("cloud-region")), &cluster)
-	if err != nil {
-		return record, as404(err)
-	}
-	ref := cluster.Spec.Kubeconfig
-	err = c.hub.Get(ctx, client.Key{Namespace: ref.Namespace, Name: ref.Name}, &secret)
-	record.Kubeconfig = base64.StdEncoding.EncodeToString(secret.Data[cmp.Or(ref.Key, v1alpha1.DefaultKubeconfigKey)])
-	return record, err
+	_, record, err := c.connection(ctx, c.clusterName(c.param("cloud-region")))
+	return record, as404(err)
 }
 
 func (c *call) deleteConnection(ctx context.Context, _ none) (none, error) {

@@ -1,9 +1,11 @@
 package onap
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -108,12 +110,24 @@ func stuck(inst *v1alpha1.Instance) error {
 	}
 	switch op := inst.Status.Operation; {
 	case op == nil || op.Action != v1alpha1.ActionUninstall:
-		return nil
+		return refusedAtFormer(doing, inst)
 	case inst.Status.Failure != nil:
 		return explain(doing, inst.Status.Failure.Cause)
-	case len(op.Waiting) > 0:
-		return failf("%s: %s: %s", doing, op.Waiting[0].ObjectRef, op.Waiting[0].Message)
 	default:
+		return refusedDeletion(doing, op)
+	}
+}
+
+// refusedDeletion words what an uninstall waits for. As it waits for no object to go, that is a refusal. op may be nil.
+func refusedDeletion(doing string, op *v1alpha1.Operation) error {
+	if op == nil || len(op.Waiting) == 0 {
 		return nil
 	}
+	return failf("%s: %s: %s", doing, op.Waiting[0].ObjectRef, op.Waiting[0].Message)
+}
+
+func refusedAtFormer(doing string, inst *v1alpha1.Instance) error {
+	return cmp.Or(mapped(inst.Status.Former, func(former v1alpha1.FormerRelease) error {
+		return refusedDeletion(fmt.Sprintf("%s: deleting the copy %s", doing, former.Place), former.Operation)
+	})...)
 }

@@ -40,8 +40,8 @@ func (c *call) createInstance(ctx context.Context, request instanceRequest) (ins
 func deployed(doing string, asked *v1alpha1.Instance) verdict {
 	ours, generation := asked.Spec.StoredValues, asked.Generation
 	return func(inst *v1alpha1.Instance) (bool, error) {
-		op, last, failure := inst.Status.Operation, lastRevision(inst), client.FailureOf(inst)
-		settled := len(inst.Clusters()) == 1
+		op, last, failure := inst.Status.Operation, inst.Status.LastRevision(), client.FailureOf(inst)
+		settled := !moving(inst)
 		switch {
 		case settled && op != nil && op.Inputs.StoredValues == ours && (op.Phase == v1alpha1.PhasePostHooks || op.FailedIn == v1alpha1.PhasePostHooks):
 			return true, nil
@@ -49,6 +49,8 @@ func deployed(doing string, asked *v1alpha1.Instance) verdict {
 			return true, nil
 		case failure != nil && failure.Generation >= generation:
 			return true, explain(doing, failure.Cause)
+		case op == nil && refusedAtFormer(doing, inst) != nil:
+			return true, refusedAtFormer(doing, inst)
 		case inst.DeletionTimestamp != nil || inst.Spec.StoredValues != ours:
 			return true, failf("%s: another change of the instance has taken over", doing)
 		default:
@@ -77,9 +79,9 @@ func (c *call) upgradeInstance(ctx context.Context, request instanceRequest) (in
 		return instanceAnswer{}, err
 	}
 	err = c.await(ctx, &next, deployed(upgradeDoing, next.Instance))
-	if err != nil && next.Spec.Cluster != before.Spec.Cluster && client.FailureOf(next.Instance) != nil && next.DeletionTimestamp == nil {
-		if backErr := c.moveBack(ctx, before, next); backErr != nil {
-			err = fmt.Errorf("%w. The move was not taken back: %s", err, backErr.Error())
+	if failure := next.Status.Failure; err != nil && failure != nil && failure.Action == v1alpha1.ActionMove && next.Place() == before.Place() {
+		if backErr := c.withdraw(ctx, before, next); backErr != nil {
+			err = fmt.Errorf("%w. The instance stays in its region, but: %s", err, backErr.Error())
 		}
 	}
 	return next.answer(request), err
@@ -122,8 +124,8 @@ func (c *call) updateSpec(ctx context.Context, next instance) error {
 	return c.hub.Update(ctx, next.Instance)
 }
 
-// moveBack restores the spec from before a move that has failed, which makes the operator remove the new copy.
-func (c *call) moveBack(ctx context.Context, before, failed instance) error {
+// withdraw restores the request from before a move that the operator has taken back, and waits until the new copy is gone.
+func (c *call) withdraw(ctx context.Context, before, failed instance) error {
 	var back instance
 	err := persist(func() (err error) {
 		if back, err = c.instance(ctx); err != nil {
@@ -146,6 +148,6 @@ func (c *call) moveBack(ctx context.Context, before, failed instance) error {
 		if failure := client.FailureOf(inst); failure != nil && failure.Generation >= generation {
 			return true, errors.New(failure.Message)
 		}
-		return len(inst.Clusters()) == 1, nil
+		return !moving(inst), nil
 	})
 }

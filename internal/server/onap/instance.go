@@ -150,7 +150,7 @@ func (c *call) getInstance(ctx context.Context, _ none) (instanceAnswer, error) 
 
 // hooksOf reads the hooks of the newest revision from its Helm record. That may be yet to come, or gone already.
 func (c *call) hooksOf(ctx context.Context, i instance) ([]hookAnswer, error) {
-	revision := lastRevision(i.Instance).Number
+	revision := i.Status.LastRevision().Number
 	if op := i.Status.Operation; op != nil && op.Phase != v1alpha1.PhasePreparing {
 		revision = op.Revision
 	}

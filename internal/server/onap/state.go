@@ -48,17 +48,10 @@ func stateIn(action v1alpha1.Action, phase v1alpha1.Phase, failed bool) state {
 	return now
 }
 
-func lastRevision(inst *v1alpha1.Instance) v1alpha1.Revision {
-	if history := inst.Status.History; len(history) > 0 {
-		return history[len(history)-1]
-	}
-	return v1alpha1.Revision{}
-}
-
 // stateOf reads the journal. A change of configs, and a test, leave the state as it is.
 func stateOf(inst *v1alpha1.Instance) state {
 	staged := func(action v1alpha1.Action) bool { return stages[action][0] != "" }
-	switch op, last := inst.Status.Operation, lastRevision(inst); {
+	switch op, last := inst.Status.Operation, inst.Status.LastRevision(); {
 	case inst.DeletionTimestamp != nil && (op == nil || op.Action != v1alpha1.ActionUninstall):
 		return preDelete
 	case op != nil && staged(op.Action) && op.Cause != nil:
@@ -73,11 +66,18 @@ func stateOf(inst *v1alpha1.Instance) state {
 		return preUpgrade
 	case staged(last.Action) && last.Result != v1alpha1.ResultSucceeded:
 		return stateIn(last.Action, last.FailedIn, true)
-	case len(inst.Status.Former) > 0:
+	case moving(inst):
 		return upgrading
 	default:
 		return done
 	}
+}
+
+// moving reports whether an instance has yet to reach its region, or has objects in another. Post-delete hooks there do not count.
+func moving(inst *v1alpha1.Instance) bool {
+	return inst.Spec.Cluster != inst.Place().Cluster || slices.ContainsFunc(inst.Status.Former, func(former v1alpha1.FormerRelease) bool {
+		return former.Operation == nil || former.Operation.Phase != v1alpha1.PhasePostHooks
+	})
 }
 
 func ranPostHooks(op *v1alpha1.Operation) bool {
