@@ -202,7 +202,7 @@ func (r *Resolver) loadConfig(ctx context.Context, c *v1alpha1.Config, v *v1alph
 		return data
 	}
 	loaded := render.Config{
-		ID: c.Name, Fingerprint: configs.Fingerprint(v), ReplaceKeys: configs.ReplacesKeys(v),
+		ID: c.Name, Fingerprint: configs.Fingerprint(v), ReplaceKeys: configs.ReplacesKeys(v), Overrule: v.Overrule,
 		Chart: get(v.Chart), Values: get(v.Values), StoredValues: get(v.StoredValues),
 	}
 	return loaded, firstErr

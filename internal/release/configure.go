@@ -89,6 +89,9 @@ func (r *run) renderConfigured(ctx context.Context, inputs v1alpha1.Snapshot) (*
 	}
 	replay := generatedOf(deployed, rec)
 	result, err := r.render(ctx, inputs, deployed.Basis, renderOptions{replay: replay})
+	if err == nil && r.inst.Spec.Hooks.IgnoreConfigs {
+		result.Hooks = unrun(rec.Hooks)
+	}
 	if err != nil || replay != nil || result.Generated == nil {
 		return result, err
 	}

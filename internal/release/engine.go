@@ -8,6 +8,7 @@ package release
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -230,6 +231,9 @@ func (r *run) depart(ctx context.Context, retry bool) error {
 		if r.progress.Hold, err = r.Gate.BeforeUninstall(ctx, r.inst); err != nil || r.progress.Hold != nil && op == nil {
 			return err
 		}
+	}
+	if r.progress.Hold == nil && len(r.status.Former) > 0 && !slices.ContainsFunc(r.status.Former, v1alpha1.FormerRelease.HasObjects) {
+		return r.departBesideFormers(ctx, retry)
 	}
 	if r.progress.Hold == nil {
 		if err := r.retireFormers(ctx, retry); err != nil || len(r.status.Former) > 0 {

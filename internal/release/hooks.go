@@ -30,12 +30,21 @@ func (r *run) runner(op *v1alpha1.Operation, secretSources []*record.Record) *ho
 	return &hook.Runner{
 		Cluster: r.Cluster, Watches: r.Watches, Journal: r, Operation: op,
 		Release: r.owner.Release, Instance: client.ObjectKeyFromObject(r.inst),
-		Timeout: r.inst.Spec.HookTimeout, AwaitWorkloads: r.inst.Spec.Hooks.AwaitWorkloads, TakeOwnership: r.inst.Spec.TakeOwnership, Now: time.Now,
+		Deadline: r.hookDeadline(op), Timeout: r.inst.Spec.HookTimeout, AwaitWorkloads: r.inst.Spec.Hooks.AwaitWorkloads, TakeOwnership: r.inst.Spec.TakeOwnership, Now: time.Now,
 		Mask: sync.OnceValue(func() *redact.Masker {
 			r.learnSecrets(secretSources)
 			return r.masker
 		}),
 	}
+}
+
+// hookDeadline is zero unless the Instance's deletion cuts the operation's post hooks short.
+func (r *run) hookDeadline(op *v1alpha1.Operation) time.Time {
+	grace, deleted := r.inst.Spec.Hooks.DeletionGrace, r.inst.DeletionTimestamp
+	if grace == nil || deleted == nil || op.Phase != v1alpha1.PhasePostHooks || op.Action != v1alpha1.ActionInstall && op.Action != v1alpha1.ActionUpgrade {
+		return time.Time{}
+	}
+	return deleted.Add(grace.Duration)
 }
 
 // runHooks runs an event's hooks from the operation's record, and enters the next phase once they have succeeded.

@@ -186,12 +186,18 @@ func (r *run) replay(ctx context.Context, p *plan) (*releasev1.Release, error) {
 	if old.Chart != nil {
 		release.Chart = &chartv2.Chart{Metadata: old.Chart.Metadata, Lock: old.Chart.Lock, Values: old.Chart.Values}
 	}
-	for _, stored := range old.Hooks {
+	release.Hooks = unrun(old.Hooks)
+	return release, nil
+}
+
+// unrun copies a record's hooks for a new one.
+func unrun(hooks []*releasev1.Hook) (copies []*releasev1.Hook) {
+	for _, stored := range hooks {
 		fresh := *stored
 		fresh.LastRun = releasev1.HookExecution{}
-		release.Hooks = append(release.Hooks, &fresh)
+		copies = append(copies, &fresh)
 	}
-	return release, nil
+	return copies
 }
 
 // bindPlan places the revision's objects on the cluster as it will be.

@@ -52,6 +52,19 @@ func (r *run) retireIfReady(ctx context.Context, retry bool) error {
 	return nil
 }
 
+// departBesideFormers uninstalls the present release although the post-delete hooks of former ones have yet to end.
+func (r *run) departBesideFormers(ctx context.Context, retry bool) error {
+	if err := r.reach(ctx); err != nil {
+		return err
+	}
+	if err := r.operate(ctx); err != nil || !r.progress.Released {
+		return err
+	}
+	err := r.retireFormers(ctx, retry)
+	r.progress.Released = len(r.status.Former) == 0
+	return err
+}
+
 // retireFormers works on the uninstall of each former release, and forgets those that are gone.
 func (r *run) retireFormers(ctx context.Context, retry bool) error {
 	var (

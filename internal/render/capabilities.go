@@ -7,6 +7,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	utilversion "k8s.io/apimachinery/pkg/util/version"
 )
 
 // offlineKubeVersion is what Helm derives from the version of client-go, except
@@ -37,6 +38,12 @@ func (c Capabilities) forHelm(chart *chartv2.Chart, crds []CRD) (*common.Capabil
 		}
 	}
 	return caps, nil
+}
+
+// newer reports whether the cluster may have fields that the client library lacks.
+func (c Capabilities) newer() bool {
+	cluster, err := utilversion.ParseMajorMinor(c.KubeVersion)
+	return err == nil && cluster.GreaterThan(utilversion.MustParseMajorMinor(offlineKubeVersion))
 }
 
 // definedAPIs lists what crds add to discovery, as group/version and

@@ -33,6 +33,8 @@ type Config struct {
 	StoredValues []byte `json:"storedValues,omitempty"`
 	// ReplaceKeys drops what the release's values, but for the Profile's, have under each top-level key that is given.
 	ReplaceKeys bool `json:"replaceKeys,omitempty"`
+	// Overrule keeps the charts of earlier Configs from replacing the release's own objects. It has no effect beside a Chart.
+	Overrule bool `json:"overrule,omitempty"`
 }
 
 // EncodeConfigs gives the stored form of Configs, of which the last wins. It is nil for none.

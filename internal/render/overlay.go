@@ -61,6 +61,27 @@ func (o output) overlay(config Config, own output, namespace string) *Error {
 	return nil
 }
 
+// yieldTo takes out the objects that the release's own chart has in another output.
+func (o output) yieldTo(release output, namespace string) {
+	var taken []v1alpha1.ObjectRef
+	for source := range release.files {
+		if FromConfig(source) {
+			continue
+		}
+		for _, doc := range release.split(source) {
+			objects, _ := manifest.Parse(source, doc.text) // assemble reports what is invalid
+			for _, object := range objects {
+				if _, isHook := object.GetAnnotations()[releasev1.HookAnnotation]; !isHook {
+					taken = append(taken, identity(object, namespace))
+				}
+			}
+		}
+	}
+	for source := range o.files {
+		o.remove(source, taken, namespace)
+	}
+}
+
 // identity gives a cluster-scoped object a namespace too, which does no harm as long as neither document names another.
 func identity(doc manifest.Document, namespace string) v1alpha1.ObjectRef {
 	kind := doc.GroupKind()

@@ -16,7 +16,8 @@ func postRender(docs []*document, req Request, warn *warnings) ([]*document, *Er
 	for i, doc := range docs {
 		texts[i] = doc.text + doc.ending()
 	}
-	results, warnings, err := postrender.Apply(req.PostRender, postrender.Namespace{Name: req.Release.Namespace, Spell: req.Release.Elsewhere}, texts)
+	target := postrender.Target{Namespace: req.Release.Namespace, Spell: req.Release.Elsewhere, Newer: req.Capabilities.newer()}
+	results, warnings, err := postrender.Apply(req.PostRender, target, texts)
 	if err != nil {
 		return nil, errorf(InvalidPatch, "%v", err)
 	}

@@ -80,6 +80,8 @@ type part struct {
 	values userValues
 	// config is zero for the release's own chart.
 	config Config
+	// overruled means that it only adds objects.
+	overruled bool
 }
 
 // resolveAll returns the release's own chart, and then those of its Configs.
@@ -104,12 +106,13 @@ func (r *renderer) resolveAll(req Request) ([]part, *Error) {
 		chart.Values = defaults
 	}
 	parts := []part{{chart: chart, values: given}}
-	for _, config := range configs {
+	for i, config := range configs {
 		if config.Chart != nil {
 			template, failure := templatePart(req, config)
 			if failure != nil {
 				return nil, failure
 			}
+			template.overruled = slices.ContainsFunc(configs[i:], func(later Config) bool { return later.Overrule && later.Chart == nil })
 			parts = append(parts, template)
 		}
 	}
@@ -152,6 +155,9 @@ func (e execution) all(parts []part) (output, string, *Error) {
 	}
 	for _, p := range parts[1:] {
 		own, _, failure := e.one(p)
+		if failure == nil && p.overruled {
+			own.yieldTo(out, e.req.Release.Namespace)
+		}
 		if failure == nil {
 			failure = out.overlay(p.config, own, e.req.Release.Namespace)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/onapwire"
 )
 
 func onapConfigVersions(_ *testing.T, p *plugin) {
@@ -85,7 +86,8 @@ func onapConfigVersions(_ *testing.T, p *plugin) {
 }
 
 func onapOwnChartConfigs(_ *testing.T, p *plugin) {
-	p.define(podHook("migrate", "pre-upgrade,post-upgrade,pre-rollback", passes))
+	p.define(podHook("migrate", "pre-upgrade,post-upgrade,pre-rollback", passes),
+		manifestOf("named", "{apiVersion: v1, kind: Secret, metadata: {name: {{ .Values.name }}-{{ .Values.replicas }}, annotations: {helm.sh/hook: pre-install}}}"))
 	p.addTemplates()
 	overlay := strings.Replace(cnf["templates/web.yaml"], "image: web", "image: overlaid", 1)
 	p.Do(200, "POST", p.D+"/profile/site/content", profileContent("tree: {profile: 1}", harness.Files{"app/templates/web.yaml": overlay}))
@@ -102,7 +104,7 @@ func onapOwnChartConfigs(_ *testing.T, p *plugin) {
 	p.Do(500, "PUT", all+"/scale", own("", fields{"replicas": -1}), "replicas")
 	p.Get(all+"/scale/version").Has("* values replicas", "[2]")
 	p.Do(200, "POST", all+"/scale/rollback", fields{"config-version": "1"})
-	p.Get(instance+"?full=true").Has("status", "DONE")
+	p.Get(instance+"?full=true").Has("status", "DONE", "hooks * name", `["web-1","migrate"]`, "hook-progress", "1/1")
 	p.expect("Deployment/web", "spec replicas", "2")
 	p.expect("Deployment/web", "spec template spec containers 0 image", "overlaid")
 	p.expect("Deployment/sibling", "spec replicas", "1")
@@ -125,6 +127,16 @@ func onapOwnChartConfigs(_ *testing.T, p *plugin) {
 	p.Do(202, "DELETE", all+"/a-later", nil)
 	p.expect("Deployment/web", "spec replicas", "1")
 	p.expect("Deployment/web", "spec template spec containers 0 image", "overlaid")
+
+	// It also wins between the instance's own chart and a template that has the same objects.
+	p.Do(201, "POST", p.D+"/config-template", fields{"template-name": "copy"})
+	p.Do(200, "POST", p.D+"/config-template/copy/content", onapwire.Pack("copy/", cnf))
+	p.Do(201, "POST", all, changed(own("copy", fields{"replicas": 2}), "template-name", "copy"))
+	p.expect("Deployment/web", "spec replicas", "2")
+	p.Do(201, "PUT", all+"/scale", own("", fields{"replicas": 3}))
+	p.expect("Deployment/web", "spec replicas", "3")
+	p.Do(202, "DELETE", all+"/scale", nil)
+	p.expect("Deployment/web", "spec replicas", "2")
 	p.expect("Service/ssh", "kind", "Service")
 	p.expectHooks(pods)
 }

@@ -91,13 +91,15 @@ kind: CronJob
 metadata: {name: cron}
 spec:
   schedule: "0 0 1 1 *"
-  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: c}], initContainers: [{name: side, image: s, restartPolicy: Always}]}}}}
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: c}], initContainers: [{name: side, image: s, restartPolicy: Always,
+    bogus: 1, env: [{name: A, value: a}, {name: A, value: b}]}]}}}}
 `))
 	p.addProfile("fresh", fresh.Namespace, profileContent("", nil))
 	instance := p.create(changed(p.request(), "profile-name", "fresh"))
 	p.expectAt(other, "Service/away", "metadata labels "+idLabel, path.Base(instance))
 	p.expectAt(fresh, "CronJob/cron", "spec jobTemplate spec template metadata labels "+idLabel, path.Base(instance))
 	p.expectAt(fresh, "CronJob/cron", "spec jobTemplate spec template spec initContainers 0 restartPolicy", "Always")
+	p.expectAt(fresh, "CronJob/cron", "spec jobTemplate spec template spec initContainers 0 env", `[{"name":"A","value":"b"}]`)
 	p.Get(instance+"/status").Need(200, `"name":"away"`, `"name":"`+own+`"`)
 	p.Do(202, "DELETE", instance, nil)
 	p.expectAt(other, "Service/away", "kind", "absent")
@@ -202,6 +204,11 @@ func onapHookFailures(_ *testing.T, p *plugin) {
 	p.expect("Pod/slow", "spec schedulingGates", "null")
 	p.Do(202, "DELETE", instance, nil)
 
+	p.upload(podHook("stuck", "post-install", hangs))
+	instance = p.create(p.request())
+	p.Do(202, "DELETE", instance, nil)
+	p.Do(404, "GET", instance, nil)
+
 	p.upload(podHook("after", "post-install", fails), podHook("farewell", "pre-delete", hangs), podHook("last", "post-delete", fails))
 	pods := p.site.WatchPods()
 	instance = p.create(p.request())
@@ -270,6 +277,13 @@ func onapOtherNamespace(t *testing.T, p *plugin) {
 	p.Do(202, "DELETE", instance, nil)
 	p.expectAt(other, "Deployment/web", "kind", "absent")
 	p.expectHooks(there, "upgrade", "install")
+
+	// A config runs no hook, whatever has become of Helm's records.
+	instance = p.create(p.request())
+	p.site.Kubectl("delete", "secrets", "-l", "owner=helm")
+	p.hub.WaitFor(nativeName(instance), "the loss to be noticed", harness.IsStalled)
+	p.Do(500, "POST", instance+"/config", fields{"config-name": "c", "template-name": "side"}, "after an upgrade")
+	p.expectHooks(here, "install", "install")
 }
 
 func onapTurns(t *testing.T, p *plugin) {
@@ -338,12 +352,14 @@ func onapFailedMove(_ *testing.T, p *plugin) {
 	p.upload(podHook("last", "post-delete", fails))
 	p.Do(201, "POST", instance+"/upgrade", p.request())
 	p.Do(201, "POST", instance+"/upgrade", changed(p.request(), "cloud-region", p.rb))
-	p.hub.WaitStalled(nativeName(instance))
+	p.hub.WaitFor(nativeName(instance), "it to stall", harness.IsStalled)
 	p.Get(instance+"?full=true").Has("status", "DONE", "request cloud-region", p.rb)
 	p.expectAbsent("Deployment/web")
 	p.Do(201, "POST", instance+"/config", fields{"config-name": "scale", "template-name": "own", "values": fields{"replicas": 2}})
 	p.Do(201, "POST", instance+"/upgrade", changed(p.request("replicas", "3"), "cloud-region", p.rb))
 	p.expectAt(far, "Deployment/web", "spec replicas", "3")
+	p.Do(202, "DELETE", instance, nil)
+	p.expectAt(far, "Deployment/web", "kind", "absent")
 }
 
 func onapDeletedInputs(_ *testing.T, p *plugin) {
@@ -356,8 +372,9 @@ func onapDeletedInputs(_ *testing.T, p *plugin) {
 		p.Do(204, "DELETE", input, nil)
 	}
 	p.Do(500, "GET", instance+"/status", nil, noDocument)
+	p.Get(instance+"?full=true").Has("status", "DONE")
 	p.Do(500, "DELETE", instance, nil, noDocument)
-	p.hub.WaitStalled(nativeName(instance))
+	p.hub.WaitFor(nativeName(instance), "it to stall", harness.IsStalled)
 	p.addRegion(p.rb, p.hub)
 	p.Do(201, "POST", instance+"/config", fields{"config-name": "scale", "template-name": "own", "values": fields{"replicas": 2}})
 	p.Do(201, "POST", instance+"/config", fields{"config-name": "ssh", "template-name": "side"})

@@ -130,6 +130,9 @@ type ConfigSettings struct {
 	// Keys says how the values meet the Instance's. Default: Replace for a template's chart, and Merge for the Instance's own.
 	// +optional
 	Keys KeyPolicy `json:"keys,omitempty"`
+	// Overrule, for values of the Instance's own chart, puts that chart's objects back where the templates of earlier Configs have replaced them.
+	// +optional
+	Overrule bool `json:"overrule,omitempty"`
 }
 
 // KeyPolicy is Merge (maps are merged at every depth) or Replace (a top-level key replaces

@@ -15,6 +15,13 @@ type HookPolicy struct {
 	// CleanUp has an uninstall delete the objects that hooks and tests have left, but for Namespaces and CRDs.
 	// +optional
 	CleanUp bool `json:"cleanUp,omitempty"`
+	// IgnoreConfigs keeps the delete hooks and the tests as the last install or upgrade rendered them.
+	// +optional
+	IgnoreConfigs bool `json:"ignoreConfigs,omitempty"`
+	// DeletionGrace is how long a running post-install or post-upgrade hook may go on once the Instance is deleted. Default: until its timeout.
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration such as 0s, 90s or 10m"
+	// +optional
+	DeletionGrace *metav1.Duration `json:"deletionGrace,omitempty"`
 	// Timeouts take the place of timeouts.hook for some events.
 	// +kubebuilder:validation:MaxItems=9
 	// +listType=map

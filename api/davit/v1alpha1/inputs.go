@@ -41,6 +41,10 @@ type PostRender struct {
 	// Pods and objects of the Profile's extra kinds that have it count as the Instance's for a Subscription.
 	// +optional
 	TrackingLabel Label `json:"trackingLabel,omitzero"`
+	// Tidy takes unknown fields, and repeated variables, ports and pull secrets, out of objects of built-in kinds, with a warning.
+	// It is for old charts: a plain create passes over those, and a server-side apply refuses them.
+	// +optional
+	Tidy bool `json:"tidy,omitempty"`
 }
 
 // A Label is one of an object's labels.

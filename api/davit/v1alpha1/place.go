@@ -100,3 +100,8 @@ type FormerRelease struct {
 	// +optional
 	GivenUp bool `json:"givenUp,omitempty"`
 }
+
+// HasObjects reports whether its uninstall has yet to delete its objects.
+func (f FormerRelease) HasObjects() bool {
+	return f.Operation == nil || f.Operation.Phase == PhasePreHooks || f.Operation.Phase == PhaseDeleting
+}

@@ -158,7 +158,7 @@ func (s standing) obstacle() (reason, message string) {
 		return v1alpha1.ReasonSuperseded, fmt.Sprintf("is rolled back to revision %d, which has another state of this Config, until its next upgrade or change of a Config", spec.RollbackTo)
 	case configs.HalfUpgraded(s.inst):
 		return status.Failure.Reason, "has an upgrade that failed and was not rolled back: the change waits for a rollback or another upgrade"
-	case stalled == nil || stalled.Reason == v1alpha1.ReasonSuspended || status.Divergence != nil:
+	case stalled == nil || stalled.Reason == v1alpha1.ReasonSuspended || stalled.Reason == v1alpha1.ReasonMoving || status.Divergence != nil:
 		return "", ""
 	case status.Failure == nil || status.Failure.Inputs == v1alpha1.Snapshot{} || status.Failure.Action == v1alpha1.ActionMove:
 		// Any other failure gives way to a change of Configs.

@@ -27,12 +27,20 @@ func digest(parts ...any) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256(text))
 }
 
+// extend adds a field to a digest, which stays as it is while the field is not set.
+func extend[T comparable](base string, field T) string {
+	if field == *new(T) {
+		return base
+	}
+	return digest(base, field)
+}
+
 // Fingerprint is equal for versions that have the same effect, and empty for one that has none.
 func Fingerprint(v *v1alpha1.ConfigVersion) string {
 	if v == nil || v.Disabled || v.Chart == "" && v.Values == "" && v.StoredValues == "" {
 		return ""
 	}
-	return digest(v.Chart, v.Values, v.StoredValues, v.Order, ReplacesKeys(v))
+	return extend(digest(v.Chart, v.Values, v.StoredValues, v.Order, ReplacesKeys(v)), v.Overrule)
 }
 
 // ReplacesKeys applies the default of spec.keys.
@@ -115,12 +123,10 @@ func request(c *v1alpha1.Config) string {
 	switch {
 	case c.DeletionTimestamp != nil:
 		return digest("removal", s.Token)
-	case s.Rollback != nil && s.Rollback.Order != nil:
-		return digest("rollback", s.Token, s.Rollback.To, s.Rollback.Discard, *s.Rollback.Order)
 	case s.Rollback != nil:
-		return digest("rollback", s.Token, s.Rollback.To, s.Rollback.Discard)
+		return extend(digest("rollback", s.Token, s.Rollback.To, s.Rollback.Discard), s.Rollback.Order)
 	default:
-		return digest("content", s.Token, s.Template, s.TemplateChart, s.Values, s.StoredValues, s.Description, s.Order, s.Disabled, s.Keys)
+		return extend(digest("content", s.Token, s.Template, s.TemplateChart, s.Values, s.StoredValues, s.Description, s.Order, s.Disabled, s.Keys), s.Overrule)
 	}
 }
 

@@ -108,6 +108,11 @@ spec:
                   wins.
                 format: int32
                 type: integer
+              overrule:
+                description: Overrule, for values of the Instance's own chart, puts
+                  that chart's objects back where the templates of earlier Configs
+                  have replaced them.
+                type: boolean
               rollback:
                 description: Rollback puts a kept version in force. While it is set,
                   the content is ignored.
@@ -402,6 +407,11 @@ spec:
                       the last wins.
                     format: int32
                     type: integer
+                  overrule:
+                    description: Overrule, for values of the Instance's own chart,
+                      puts that chart's objects back where the templates of earlier
+                      Configs have replaced them.
+                    type: boolean
                   removal:
                     description: Removal means that the Config goes once it is undone.
                     type: boolean
@@ -477,6 +487,11 @@ spec:
                         and the last wins.
                       format: int32
                       type: integer
+                    overrule:
+                      description: Overrule, for values of the Instance's own chart,
+                        puts that chart's objects back where the templates of earlier
+                        Configs have replaced them.
+                      type: boolean
                     revision:
                       description: Revision is the Instance's revision with which
                         it came into force. There is none if a later change overtook

@@ -98,6 +98,11 @@ spec:
                         and the last wins.
                       format: int32
                       type: integer
+                    overrule:
+                      description: Overrule, for values of the Instance's own chart,
+                        puts that chart's objects back where the templates of earlier
+                        Configs have replaced them.
+                      type: boolean
                     storedValues:
                       description: StoredValues are the values files and --set strings
                         that the CLI uploaded. They are laid over values.
@@ -632,6 +637,18 @@ spec:
                         description: CleanUp has an uninstall delete the objects that
                           hooks and tests have left, but for Namespaces and CRDs.
                         type: boolean
+                      deletionGrace:
+                        description: 'DeletionGrace is how long a running post-install
+                          or post-upgrade hook may go on once the Instance is deleted.
+                          Default: until its timeout.'
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration such as 0s, 90s or 10m
+                          rule: duration(self) >= duration('0s')
+                      ignoreConfigs:
+                        description: IgnoreConfigs keeps the delete hooks and the
+                          tests as the last install or upgrade rendered them.
+                        type: boolean
                       timeouts:
                         description: Timeouts take the place of timeouts.hook for
                           some events.
@@ -778,6 +795,11 @@ spec:
                           type: object
                         maxItems: 100
                         type: array
+                      tidy:
+                        description: |-
+                          Tidy takes unknown fields, and repeated variables, ports and pull secrets, out of objects of built-in kinds, with a warning.
+                          It is for old charts: a plain create passes over those, and a server-side apply refuses them.
+                        type: boolean
                       trackingLabel:
                         description: |-
                           TrackingLabel is added like those, and to crds/ and the templates of custom resources too.

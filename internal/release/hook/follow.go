@@ -87,7 +87,7 @@ func (r *Runner) await(ctx context.Context, run *v1alpha1.HookRun, at kube.Addre
 	}
 	// The cause goes into the journal first, since stopping the hook removes its pods and their logs.
 	run.State = v1alpha1.HookStopping
-	r.examine(ctx, run, live, fmt.Sprintf("it did not finish within %s, and was stopped", r.Timeout(run.Event)))
+	r.examine(ctx, run, live, fmt.Sprintf("it did not finish within %s, and was stopped", r.limitOf(run)))
 	if err := r.Journal.Commit(ctx); err != nil {
 		return 0, err
 	}

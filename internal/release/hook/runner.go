@@ -35,6 +35,8 @@ type Runner struct {
 	Release, Instance types.NamespacedName
 	// Timeout limits each hook of an event. With zero, a hook is started and not awaited.
 	Timeout func(event string) time.Duration
+	// Deadline, unless it is zero, is when a hook has timed out at the latest.
+	Deadline time.Time
 	// AwaitWorkloads waits until a Deployment, a DaemonSet or a StatefulSet is ready.
 	AwaitWorkloads bool
 	// TakeOwnership allows replacing an object that is no hook of this release.
@@ -155,7 +157,14 @@ func (r *Runner) patience(event string) time.Duration {
 }
 
 func (r *Runner) timeLeft(run *v1alpha1.HookRun) time.Duration {
-	return r.leftOf(run, r.patience(run.Event))
+	return r.leftOf(run, r.limitOf(run))
+}
+
+func (r *Runner) limitOf(run *v1alpha1.HookRun) time.Duration {
+	if r.Deadline.IsZero() {
+		return r.patience(run.Event)
+	}
+	return min(r.patience(run.Event), max(r.Deadline.Sub(run.StartedAt.Time), 0))
 }
 
 // leftOf allows for the journal's times being rounded down to a second.

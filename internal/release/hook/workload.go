@@ -42,7 +42,7 @@ func (r *Runner) followWorkload(ctx context.Context, run *v1alpha1.HookRun) (tim
 		return left, nil
 	default:
 		run.State = v1alpha1.HookFailed
-		r.blame(run, fmt.Sprintf("it was not ready within %s: %s", r.patience(run.Event), status.Message), health.Diagnose(ctx, r.Cluster.Clientset, live))
+		r.blame(run, fmt.Sprintf("it was not ready within %s: %s", r.limitOf(run), status.Message), health.Diagnose(ctx, r.Cluster.Clientset, live))
 	}
 	run.FinishedAt = r.now()
 	return 0, nil

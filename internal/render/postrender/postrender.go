@@ -24,7 +24,7 @@ import (
 // Encode gives the stored form, which render.Request takes, or nil if nothing would change.
 // It is hashed, so it must never change.
 func Encode(post *v1alpha1.PostRender) []byte {
-	if post == nil || len(post.Patches)+len(post.CommonLabels) == 0 && post.TrackingLabel.Key == "" {
+	if post == nil || len(post.Patches)+len(post.CommonLabels) == 0 && post.TrackingLabel.Key == "" && !post.Tidy {
 		return nil
 	}
 	data, _ := json.Marshal(post) // Strings always marshal.
@@ -50,16 +50,19 @@ type object struct {
 	changed bool
 }
 
-// A Namespace is that of the objects which name none.
-type Namespace struct {
-	Name string
+// A Target is where the objects go.
+type Target struct {
+	// Namespace is that of the objects which name none.
+	Namespace string
 	// Spell writes it into them. Whoever applies a cluster-scoped one drops it again.
 	Spell bool
+	// Newer means that the cluster is newer than the Kubernetes that davit was built with.
+	Newer bool
 }
 
-// Apply takes the stored form of a postRender, or nil, and the YAML documents of a release in a namespace. For each
+// Apply takes the stored form of a postRender, or nil, and the YAML documents of a release. For each
 // document it returns what takes its place: itself if nothing changes it, and otherwise its remaining objects.
-func Apply(stored []byte, namespace Namespace, documents []string) (results [][]string, warnings []string, err error) {
+func Apply(stored []byte, target Target, documents []string) (results [][]string, warnings []string, err error) {
 	var post v1alpha1.PostRender
 	if stored != nil && json.Unmarshal(stored, &post) != nil {
 		return nil, nil, errors.New("the copy of postRender is damaged")
@@ -80,7 +83,7 @@ func Apply(stored []byte, namespace Namespace, documents []string) (results [][]
 		all = append(all, objects[i]...)
 	}
 	for _, p := range patches {
-		switch matched, err := p.apply(all, namespace.Name); {
+		switch matched, err := p.apply(all, target.Namespace); {
 		case err != nil:
 			return nil, nil, err
 		case !matched:
@@ -93,7 +96,10 @@ func Apply(stored []byte, namespace Namespace, documents []string) (results [][]
 	if err := addTrackingLabel(all, post.TrackingLabel); err != nil {
 		return nil, nil, err
 	}
-	namespace.spell(all)
+	if post.Tidy {
+		warnings = append(warnings, tidy(all, target.Newer)...)
+	}
+	target.spell(all)
 	results = make([][]string, len(documents))
 	for i := range documents {
 		if results[i], err = write(documents[i], objects[i]); err != nil {
@@ -103,10 +109,10 @@ func Apply(stored []byte, namespace Namespace, documents []string) (results [][]
 	return results, warnings, nil
 }
 
-func (n Namespace) spell(objects []*object) {
+func (t Target) spell(objects []*object) {
 	for _, o := range objects {
-		if n.Spell && o.Unstructured != nil && o.GetNamespace() == "" {
-			o.SetNamespace(n.Name)
+		if t.Spell && o.Unstructured != nil && o.GetNamespace() == "" {
+			o.SetNamespace(t.Namespace)
 			o.changed = true
 		}
 	}

@@ -1,6 +1,7 @@
 package postrender
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -120,7 +121,7 @@ again: *n
 	}
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {
-			results, warnings, err := Apply(stored(t, tt.post), Namespace{Name: "shop"}, tt.in)
+			results, warnings, err := Apply(stored(t, tt.post), Target{Namespace: "shop"}, tt.in)
 			if got := slices.Concat(results...); err != nil || !reflect.DeepEqual(parsed(t, got), parsed(t, tt.want)) || !slices.Equal(warnings, tt.warnings) {
 				t.Errorf("got %v, %v and\n%s\nwant\n%s", err, warnings, strings.Join(got, "---\n"), strings.Join(tt.want, "---\n"))
 			}
@@ -129,7 +130,7 @@ again: *n
 }
 
 func TestAnUntouchedDocumentKeepsItsText(t *testing.T) {
-	results, _, err := Apply(stored(t, `patches: [{target: {}, patch: "metadata: {labels: {tier: front}}"}]`), Namespace{Name: "shop"}, []string{deployment})
+	results, _, err := Apply(stored(t, `patches: [{target: {}, patch: "metadata: {labels: {tier: front}}"}]`), Target{Namespace: "shop"}, []string{deployment})
 	if err != nil || results[0][0] != deployment {
 		t.Errorf("got %q, %v", results, err)
 	}
@@ -152,7 +153,7 @@ func TestFaults(t *testing.T) {
 		`patches: [{target: {}, patch: "stringData: {password: {a: b}}"}]`:                     "cannot be applied to Secret login",
 		`commonLabels: {a: "b c"}`:                                                             `"a=b c" is no valid label`,
 	} {
-		_, _, err := Apply(stored(t, post), Namespace{Name: "shop"}, []string{secret})
+		_, _, err := Apply(stored(t, post), Target{Namespace: "shop"}, []string{secret})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q and no password", post, err, want)
 		}
@@ -168,5 +169,36 @@ func TestTheStoredFormHasOneText(t *testing.T) {
 		if got := string(stored(t, post)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestTidy(t *testing.T) {
+	pod := func(container string) string {
+		return "{apiVersion: v1, kind: Pod, metadata: {name: web, labels: {any: key}}, spec: {containers: [{name: c, " + container + "}]}}"
+	}
+	tests := map[string]struct {
+		in, want string
+		newer    bool
+	}{
+		"an unknown field goes, and a zero stays": {in: pod("bogus: 1, tty: false, resources: {limits: {cpu: 1}}"), want: pod("tty: false, resources: {limits: {cpu: 1}}")},
+		"a newer cluster may know it":             {in: pod("bogus: 1"), newer: true},
+		"inline fields are known":                 {in: pod("livenessProbe: {httpGet: {port: web}}, envFrom: [{secretRef: {name: s}}]")},
+		"the last variable wins":                  {in: pod("env: [{name: A, value: a}, {name: B}, {name: A, value: b}]"), want: pod("env: [{name: B}, {name: A, value: b}]")},
+		"unless the first is used":                {in: pod(`env: [{name: A, value: a}, {name: A, value: "$(A):b"}]`)},
+		"a port is one for each protocol": {
+			in:   pod("ports: [{containerPort: 1}, {containerPort: 1, protocol: UDP}, {containerPort: 1, protocol: TCP}]"),
+			want: pod("ports: [{containerPort: 1, protocol: UDP}, {containerPort: 1, protocol: TCP}]"),
+		},
+		"a port's name is not lost":       {in: pod("ports: [{containerPort: 1, name: a}, {containerPort: 1, name: b}]")},
+		"a wrong type is the server's":    {in: pod("env: {a: b}, args: [{a: b}]")},
+		"a custom resource is left alone": {in: "{apiVersion: odd.example/v1, kind: Pod, metadata: {name: web}, bogus: 1}"},
+	}
+	for name, tt := range tests {
+		t.Run(name, func(t *testing.T) {
+			results, warnings, err := Apply(stored(t, "tidy: true"), Target{Newer: tt.newer}, []string{tt.in})
+			if err != nil || !reflect.DeepEqual(parsed(t, results[0]), parsed(t, []string{cmp.Or(tt.want, tt.in)})) || (len(warnings) > 0) != (tt.want != "") {
+				t.Errorf("got %v, %q and\n%s", err, warnings, results)
+			}
+		})
 	}
 }

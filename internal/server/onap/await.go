@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -75,12 +76,15 @@ func holdOf(inst *v1alpha1.Instance) string {
 	return ""
 }
 
+// flagAdvice is of no use to a caller of this API.
+var flagAdvice = regexp.MustCompile(`; to [a-z ]+, use --[a-z-]+ \(spec\.\w+\)`)
+
 // explain words a failure, with what the pods at fault said last.
 func explain(doing string, cause v1alpha1.Cause) error {
 	if cause.Reason == v1alpha1.ReasonRenderFailed || cause.Reason == v1alpha1.ReasonSourceFailed {
 		return renderFailure(errors.New(cause.Message))
 	}
-	text := cause.Message
+	text := flagAdvice.ReplaceAllString(cause.Message, "")
 	for _, object := range cause.Objects {
 		if details := slices.DeleteFunc(append([]string{object.Reason}, object.Logs...), func(line string) bool { return line == "" }); len(details) > 0 {
 			text += fmt.Sprintf(" (%s: %s)", object.ObjectRef, strings.Join(details, "; "))

@@ -85,6 +85,10 @@ func (c *call) readyConfigs(ctx context.Context, name string) (configSet, error)
 		if now := stateOf(i.Instance); now != done {
 			return set, failf("%s: the instance is in state %s, and takes configs again after an upgrade that succeeds", configDoing, now)
 		}
+		if diverged := i.Status.Divergence; diverged != nil {
+			// Without its records, the next revision would be an install, with hooks.
+			return set, failf("%s: the instance takes configs again after an upgrade: %s", configDoing, diverged.Message)
+		}
 		if _, err := c.reach(ctx, i.Place().Cluster); err != nil {
 			return set, err
 		}
@@ -169,7 +173,7 @@ func (c *call) submitVersion(ctx context.Context, set configSet, cfg config, in 
 	}
 	stored := content.NewBlob(values.Stack{Groups: [][]values.Layer{{values.FromJSON(templateLayer+in.Template, text)}}}.Encode())
 	cfg.Spec.Rollback, cfg.Spec.ConfigContent = nil, v1alpha1.ConfigContent{
-		StoredValues: stored.Digest, ConfigSettings: v1alpha1.ConfigSettings{Description: in.Description, Order: set.nextOrder(), Keys: v1alpha1.KeysReplace},
+		StoredValues: stored.Digest, ConfigSettings: v1alpha1.ConfigSettings{Description: in.Description, Order: set.nextOrder(), Keys: v1alpha1.KeysReplace, Overrule: true},
 	}
 	// The operator's cache may not have the template as it is now.
 	if cfg.Spec.TemplateChart, _ = obj.ChartContent(); cfg.Spec.TemplateChart != "" {

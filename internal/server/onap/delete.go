@@ -15,6 +15,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
 )
 
 // A receipt is a ConfigMap that says that a DELETE has not been answered. The operator finishes that deletion
@@ -75,7 +76,7 @@ func (c *call) uninstall(ctx context.Context, i instance) error {
 	switch {
 	case i.DeletionTimestamp == nil:
 		err = c.hub.Delete(ctx, i.DeepCopy(), ctrlclient.Preconditions{UID: &i.UID})
-	case stuck(i.Instance) != nil:
+	case stuck(i.Instance) != nil || client.FailureOf(i.Instance) != nil:
 		before := i.DeepCopy()
 		i.Spec.Requests.Retry = rand.Text()
 		err = c.hub.Patch(ctx, i.Instance, ctrlclient.MergeFrom(before))
@@ -93,8 +94,11 @@ func uninstalled(inst *v1alpha1.Instance) (bool, error) {
 	if inst.DeletionTimestamp == nil {
 		return false, nil
 	}
-	if op := inst.Status.Operation; op != nil && op.Action == v1alpha1.ActionUninstall && op.Phase == v1alpha1.PhasePostHooks {
-		return true, nil
+	if op := inst.Status.Operation; op != nil && op.Action == v1alpha1.ActionUninstall {
+		// A former region's post-delete hooks come after everything else.
+		if op.Phase == v1alpha1.PhasePostHooks || op.Phase == v1alpha1.PhaseFinishing && len(inst.Status.Former) > 0 {
+			return true, nil
+		}
 	}
 	err := stuck(inst)
 	return err != nil, err
@@ -104,7 +108,7 @@ func uninstalled(inst *v1alpha1.Instance) (bool, error) {
 func stuck(inst *v1alpha1.Instance) error {
 	const doing = "Delete Kubernetes Resources"
 	for _, former := range inst.Status.Former {
-		if former.Failure != nil {
+		if former.Failure != nil && former.HasObjects() {
 			return explain(doing, former.Failure.Cause)
 		}
 	}

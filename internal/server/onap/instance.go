@@ -14,6 +14,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/release/record"
 	"github.com/davit-io/davit/internal/render/values"
@@ -148,7 +149,8 @@ func (c *call) getInstance(ctx context.Context, _ none) (instanceAnswer, error) 
 	return answer, err
 }
 
-// hooksOf reads the hooks of the newest revision from its Helm record. That may be yet to come, or gone already.
+// hooksOf reads the hooks of the newest revision from its Helm record. That may be yet to come, gone already, or in a region
+// that is away, none of which is to cost a caller the instance's state.
 func (c *call) hooksOf(ctx context.Context, i instance) ([]hookAnswer, error) {
 	revision := i.Status.LastRevision().Number
 	if op := i.Status.Operation; op != nil && op.Phase != v1alpha1.PhasePreparing {
@@ -158,6 +160,9 @@ func (c *call) hooksOf(ctx context.Context, i instance) ([]hookAnswer, error) {
 		return nil, nil
 	}
 	cluster, err := c.reach(ctx, i.Place().Cluster)
+	if away, unavailable := errors.AsType[*fleet.UnavailableError](err); errors.Is(err, errNoDocument) || unavailable && !away.Forbidden {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -173,8 +178,8 @@ func (c *call) hooksOf(ctx context.Context, i instance) ([]hookAnswer, error) {
 
 // instances lists those that clients may know of.
 //
-// k8splugin hides an instance during its pre-install hooks, as its creator may yet be refused. After a restart that
-// creator has been cut off, and the list is its only way to the id.
+// k8splugin hides an instance during its pre-install hooks, as its creator may yet be refused. After a restart, or while the
+// operator gets nowhere, that creator has lost its answer, and the list is its only way to the id.
 func (c *call) instances(ctx context.Context) ([]instance, error) {
 	var list v1alpha1.InstanceList
 	if err := c.hub.List(ctx, &list, ctrlclient.InNamespace(c.Namespace)); err != nil {
@@ -188,7 +193,8 @@ func (c *call) instances(ctx context.Context) ([]instance, error) {
 	for n := range list.Items {
 		inst := &list.Items[n]
 		record, found := recordOf[instanceRecord](inst)
-		awaited := stateOf(inst) == preInstall && len(inst.Status.History)+len(inst.Status.Former) == 0 && restarted().Before(record.Created)
+		held := inst.Status.ObservedGeneration > 0 && holdOf(inst) != ""
+		awaited := stateOf(inst) == preInstall && !inst.Status.Established && !held && restarted().Before(record.Created)
 		if found && !awaited && !release.Discarded(inst) {
 			all = append(all, instance{inst, record})
 		}

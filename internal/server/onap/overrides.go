@@ -59,6 +59,9 @@ type hookTimeouts struct {
 	PreDeleteTimeout, PostDeleteTimeout   int64
 }
 
+// deletionGrace keeps a DELETE from waiting ten minutes for a post hook that hangs.
+const deletionGrace = 5 * time.Second
+
 // forEver stands for no limit, and bounds what a Duration has to hold.
 const forEver = 10 * 365 * 24 * time.Hour
 
@@ -85,7 +88,7 @@ func parseTimeouts(overrides map[string]string) (hookTimeouts, error) {
 }
 
 func (t hookTimeouts) policy() v1alpha1.HookPolicy {
-	policy := v1alpha1.HookPolicy{AwaitWorkloads: true, CleanUp: true}
+	policy := v1alpha1.HookPolicy{AwaitWorkloads: true, CleanUp: true, IgnoreConfigs: true, DeletionGrace: &metav1.Duration{Duration: deletionGrace}}
 	add := func(event releasev1.HookEvent, limit time.Duration) {
 		policy.Timeouts = append(policy.Timeouts, v1alpha1.EventTimeout{Event: event.String(), Timeout: metav1.Duration{Duration: limit}})
 	}

@@ -108,7 +108,7 @@ func (c *call) newInstance(id string, in *inputs) (instance, error) {
 		Spec: v1alpha1.InstanceSpec{
 			// Instances may share a release name, so Helm knows each by one of its own.
 			ReleaseName: readable(in.releaseName, name), Cluster: in.cluster, TargetNamespace: in.namespace,
-			PostRender: &v1alpha1.PostRender{TrackingLabel: v1alpha1.Label{Key: c.Label, Value: id}},
+			PostRender: &v1alpha1.PostRender{TrackingLabel: v1alpha1.Label{Key: c.Label, Value: id}, Tidy: true},
 			Wait:       v1alpha1.WaitNone, FailedInstall: v1alpha1.FailedInstallRemove, RollbackOnFailure: v1alpha1.RollbackNever,
 			ShareCRDs: true, SkipDeletionWait: true, Timeouts: v1alpha1.Timeouts{Apply: &metav1.Duration{Duration: applyLimit}},
 		},

@@ -76,7 +76,7 @@ func stateOf(inst *v1alpha1.Instance) state {
 // moving reports whether an instance has yet to reach its region, or has objects in another. Post-delete hooks there do not count.
 func moving(inst *v1alpha1.Instance) bool {
 	return inst.Spec.Cluster != inst.Place().Cluster || slices.ContainsFunc(inst.Status.Former, func(former v1alpha1.FormerRelease) bool {
-		return former.Operation == nil || former.Operation.Phase != v1alpha1.PhasePostHooks
+		return former.HasObjects() || former.Operation.Phase == v1alpha1.PhaseFinishing
 	})
 }
 
@@ -95,7 +95,18 @@ func hookProgress(inst *v1alpha1.Instance, hooks []hookAnswer) string {
 		return n
 	}
 	op := cmp.Or(inst.Status.Operation, inst.Status.LastOperation)
-	if op == nil || len(op.Hooks) == 0 || op.Action == v1alpha1.ActionTest {
+	if stateOf(inst) == done {
+		// The last operation may be a config's. Every hook of the install or upgrade has run.
+		action := "upgrade"
+		if inst.Status.Deployed().Basis.Install {
+			action = "install"
+		}
+		if n := cmp.Or(total("post-"+action), total("pre-"+action)); n > 0 {
+			return fmt.Sprintf("%d/%d", n, n)
+		}
+		return ""
+	}
+	if op == nil || len(op.Hooks) == 0 {
 		return ""
 	}
 	event := op.Hooks[len(op.Hooks)-1].Event
