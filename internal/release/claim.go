@@ -28,7 +28,7 @@ var helmReleases = schema.GroupKind{Group: "helm.toolkit.fluxcd.io", Kind: "Helm
 // ours reports whether the records are those of the release that this Instance installed or adopted.
 func (r *run) ours(ctx context.Context, history record.History) (bool, error) {
 	newest := history.Newest()
-	if strings.HasPrefix(newest.Stamp, r.idPrefix()) {
+	if strings.HasPrefix(newest.Stamp, idPrefix(r.inst.UID)) {
 		return true, nil
 	}
 	if r.status.FirstDeployed == nil || newest.Revision == 0 {

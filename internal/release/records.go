@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"helm.sh/helm/v4/pkg/release/common"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube/manifest"
@@ -19,20 +20,24 @@ import (
 // An operation's ID names its Instance and its revision, so a record's stamp
 // tells whether davit made that very revision or another tool copied the label.
 func (r *run) newID(revision int) string {
-	return r.idPrefixFor(revision) + strings.ToLower(rand.Text()[:8])
+	return idPrefixFor(r.inst.UID, revision) + strings.ToLower(rand.Text()[:8])
 }
 
-func (r *run) idPrefix() string {
-	sum := sha256.Sum256([]byte(r.inst.UID))
+func idPrefix(instance types.UID) string {
+	sum := sha256.Sum256([]byte(instance))
 	return fmt.Sprintf("%x-", sum[:4])
 }
 
-func (r *run) idPrefixFor(revision int) string { return fmt.Sprintf("%s%d-", r.idPrefix(), revision) }
-
-// made reports whether this Instance created the revision.
-func (r *run) made(header record.Header) bool {
-	return strings.HasPrefix(header.Stamp, r.idPrefixFor(header.Revision))
+func idPrefixFor(instance types.UID, revision int) string {
+	return fmt.Sprintf("%s%d-", idPrefix(instance), revision)
 }
+
+// MadeBy reports whether an Instance created the revision.
+func MadeBy(instance types.UID, header record.Header) bool {
+	return strings.HasPrefix(header.Stamp, idPrefixFor(instance, header.Revision))
+}
+
+func (r *run) made(header record.Header) bool { return MadeBy(r.inst.UID, header) }
 
 // stillborn reports whether a record arrived after its operation had been given up.
 func (r *run) stillborn(header record.Header) bool {

@@ -1,5 +1,5 @@
 // Package stray collects what no journal accounts for: hooks of operations that are over,
-// and objects that a deposed leader created late.
+// and objects and records that a deposed leader created late.
 //
 // A cache only suggests what to look at. The object is then read, and after it the Instance: since an operation
 // writes down what it will create, an object that the later read does not know can be no running operation's.
@@ -114,6 +114,9 @@ func (c *Collector) Reconcile(ctx context.Context, subject wake.Subject) (ctrl.R
 		errs = append(errs, c.collectHook(ctx, target, subject, seen))
 	}
 	errs = append(errs, c.collectObjects(ctx, subject, target.Watches.Seen(apply.Scope, subject.Release)))
+	if left, ok := c.departed.Get(subject); ok {
+		errs = append(errs, c.collectRecords(ctx, target.Watches, left.(keeper)))
+	}
 	if ctx.Err() != nil {
 		return ctrl.Result{}, nil
 	}
