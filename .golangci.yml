@@ -120,6 +120,15 @@ linters:
             - github.com/davit-io/davit/internal/inputs
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
+        node:
+          list-mode: lax
+          files: ["${config-path}/internal/node/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/davit-io/davit/internal/kube
+            - github.com/davit-io/davit/internal/app/condition
+            - github.com/davit-io/davit/internal/app/wake
+            - github.com/davit-io/davit/internal/node
         operator:
           list-mode: lax
           files: ["${config-path}/internal/operator/**", "!$test"]
@@ -131,6 +140,7 @@ linters:
             - github.com/davit-io/davit/internal/inputs
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
+            - github.com/davit-io/davit/internal/node
             - github.com/davit-io/davit/internal/operator
         client:
           list-mode: lax
@@ -143,6 +153,7 @@ linters:
             - github.com/davit-io/davit/internal/inputs
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
+            - github.com/davit-io/davit/internal/node
             - github.com/davit-io/davit/internal/operator
             - github.com/davit-io/davit/internal/client
         server:
@@ -156,6 +167,7 @@ linters:
             - github.com/davit-io/davit/internal/inputs
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
+            - github.com/davit-io/davit/internal/node
             - github.com/davit-io/davit/internal/operator
             - github.com/davit-io/davit/internal/client
             - github.com/davit-io/davit/internal/server

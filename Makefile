@@ -1,7 +1,7 @@
 # Targets pass the compiler no flags of their own, so that all of them share one build of the dependencies.
 
 TOOLS := $(CURDIR)/.tools
-export PATH := $(TOOLS)/test/bin:$(PATH)
+export PATH := $(TOOLS)/test/bin:$(PATH):$(TOOLS)/moto/bin
 
 # Vet would analyse every dependency once more; `make lint` runs it.
 GO_TEST := go test -vet=off -count=1
@@ -9,7 +9,7 @@ GO_TEST := go test -vet=off -count=1
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen
 CRDS := internal/operator/crds
 
-.PHONY: help build test crash samples corners bench lint generate verify test-tools lint-tools
+.PHONY: help build test crash samples corners bench lint generate verify test-tools lint-tools moto-tools
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
@@ -23,10 +23,10 @@ test: test-tools ## Run the tests, all but the long ones
 crash: test-tools ## Cut the operator off at each of its writes (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Crash
 
-samples: test-tools ## Take the charts in ../shared/samples through their life (long)
+samples: test-tools ## Run the charts and manifests in ../shared/samples (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Samples
 
-corners: test-tools ## Run every other end-to-end test and the demo's, the long ones included
+corners: test-tools moto-tools ## Run every other end-to-end test and the demo's, the long ones included
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... ./internal/demo -skip 'Crash|Samples'
 
 BENCH ?= install
@@ -51,5 +51,5 @@ verify: ## Check that the generated files, go.mod and go.sum are current
 	{ echo 'Generated files are out of date: run make generate' >&2; exit 1; }
 	go mod tidy -diff
 
-test-tools lint-tools:
+test-tools lint-tools moto-tools:
 	@sh hack/tools.sh $(@:-tools=) "$(TOOLS)"

@@ -1,17 +1,20 @@
 #!/bin/sh
-# Installs the programs that the tests or the linter need in DIR/test/bin or DIR/lint/bin, unless they are there.
+# Installs the programs that the tests, the linter or the check against moto need in DIR/test/bin, DIR/lint/bin or DIR/moto/bin,
+# unless they are there.
 # They come from conda-forge where micromamba, mamba or conda is installed, and otherwise from their makers.
 set -eu
 
 kubernetes=1.34.3
 helm=4.2.0
 golangci_lint=2.12.2
+moto=5.1.22
 
 case $#:${1-} in
 2:test) packages="kubernetes-server=$kubernetes kubernetes-client=${kubernetes%.*} kubernetes-helm=${helm%.*}" ;;
 2:lint) packages="golangci-lint=${golangci_lint%.*}" ;;
+2:moto) packages="moto=${moto%.*} flask flask-cors" ;;
 *)
-	echo "usage: $0 test|lint DIR" >&2
+	echo "usage: $0 test|lint|moto DIR" >&2
 	exit 1
 	;;
 esac
@@ -53,10 +56,15 @@ lint_from_makers() {
 	GOBIN=$prefix/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint"
 }
 
+moto_from_makers() {
+	python3 -m venv "$prefix" || die "installing moto needs Python 3 with venv, or micromamba, mamba or conda"
+	"$prefix/bin/pip" install --quiet "moto[server]==$moto"
+}
+
 # The stamp is written last, so an interrupted installation starts over.
 stamp=$prefix/installed
 [ "$(cat "$stamp" 2>/dev/null)" != "$packages" ] || exit 0
-[ "$purpose" = lint ] || [ "$(uname)" = Linux ] || die "the tests need Linux, for which alone Kubernetes releases its servers"
+[ "$purpose" != test ] || [ "$(uname)" = Linux ] || die "the tests need Linux, for which alone Kubernetes releases its servers"
 
 echo "Installing $packages in $prefix; this is done once" >&2
 rm -rf "$prefix"

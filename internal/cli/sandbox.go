@@ -33,12 +33,16 @@ func newSandboxUpCommand() *cobra.Command {
 		Use:   "up",
 		Short: "Start a sandbox in the background, and print the line that selects it",
 		Long: `Start a sandbox, with davit's operator in it, and return once it is usable.
-A sandbox that is running is kept as it is. One that has died is replaced by an empty one.`,
+A sandbox that is running is kept as it is. One that has died is replaced by an empty one.
+With --enable nodes, each cluster's nodes are a simulated Auto Scaling group that has a new image.`,
 		Example: `  eval "$(davit sandbox up)"`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if opts.Nodes < 1 || opts.Nodes > sandbox.MaxNodes {
 				return fmt.Errorf("--nodes must be from 1 to %d, not %d", sandbox.MaxNodes, opts.Nodes)
+			}
+			if err := checkModules(opts.Modules); err != nil {
+				return err
 			}
 			opts.Operator, opts.Progress = !noOperator, cmd.ErrOrStderr()
 			kubeconfig, err := sandbox.Up(cmd.Context(), opts)
@@ -52,6 +56,7 @@ A sandbox that is running is kept as it is. One that has died is replaced by an 
 	addSandboxDirFlag(cmd, &opts.Dir)
 	cmd.Flags().IntVar(&opts.Nodes, "nodes", sandbox.DefaultNodes, "number of simulated nodes")
 	cmd.Flags().IntVar(&opts.Clusters, "clusters", 0, "number of clusters beside the hub, registered as edge-1, edge-2 and so on")
+	addEnableFlag(cmd, &opts.Modules)
 	cmd.Flags().BoolVar(&noOperator, "no-operator", false, "start only the clusters")
 	return cmd
 }
@@ -83,6 +88,7 @@ func newSandboxRunCommand() *cobra.Command {
 	addSandboxDirFlag(cmd, &opts.Dir)
 	cmd.Flags().IntVar(&opts.Nodes, "nodes", sandbox.DefaultNodes, "number of simulated nodes")
 	cmd.Flags().IntVar(&opts.Clusters, "clusters", 0, "number of clusters beside the hub")
+	addEnableFlag(cmd, &opts.Modules)
 	cmd.Flags().BoolVar(&opts.Operator, "operator", false, "also run the operator")
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 
 	"github.com/go-logr/logr"
@@ -26,17 +27,26 @@ func newServeCommand(g *globals) *cobra.Command {
 		options   operator.Options
 		callbacks []string
 		onapAPI   onapFlags
+		enabled   []string
+		nodes     nodeFlags
+		logs      logFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the operator",
 		Long: "Run the operator against the hub until it is stopped. It installs its CRDs, and may be killed at any moment:\n" +
-			"the next one goes on with each operation where it was.",
-		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --onap 127.0.0.1:9015\n  davit serve --allow-exec gke-gcloud-auth-plugin",
+			"the next one goes on with each operation where it was. With --enable nodes, -n limits it to that namespace's RollingUpgrades.",
+		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --enable nodes\n  davit serve --onap 127.0.0.1:9015\n  davit serve --allow-exec gke-gcloud-auth-plugin",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := checkModules(enabled); err != nil {
+				return err
+			}
 			config, err := g.restConfig()
 			if err != nil {
+				return err
+			}
+			if options.Nodes, err = nodes.options(cmd.Flags(), enabled, g.namespace); err != nil {
 				return err
 			}
 			if options.Subscriptions.Policy, err = callback.ParsePolicy(callbacks); err != nil {
@@ -48,7 +58,7 @@ func newServeCommand(g *globals) *cobra.Command {
 				return err
 			}
 			options.AllowExec = g.allowExec
-			options.Logger = logr.FromSlogHandler(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+			options.Logger = logs.logger(cmd.ErrOrStderr())
 			ctrl.SetLogger(options.Logger)
 			klog.SetLogger(options.Logger)
 			return operator.Run(cmd.Context(), config, options)
@@ -58,11 +68,37 @@ func newServeCommand(g *globals) *cobra.Command {
 	flags.StringVar(&options.Listen, "listen", "127.0.0.1:8080", "`address` of /readyz, /healthz and /metrics")
 	flags.BoolVar(&options.LeaderElect, "leader-elect", true, "work only while holding the Lease, so that several replicas can run")
 	flags.StringSliceVar(&callbacks, "allow-callback", nil, "let Subscriptions call only this `network`, address, host or *.domain (default: any but link-local)")
+	addEnableFlag(cmd, &enabled)
+	logs.add(cmd)
+	nodes.add(flags)
 	onapAPI.add(flags)
 	flags.StringVar(&options.Namespace, "watch-namespace", "", "serve only the Instances and Bundles of this `namespace` (default: all)")
 	// It lets tests share a cluster. All such operators would contend for one Lease.
 	_ = flags.MarkHidden("watch-namespace")
 	return cmd
+}
+
+type logFlags struct {
+	format format
+	debug  bool
+}
+
+func (f *logFlags) add(cmd *cobra.Command) {
+	f.format = formatText
+	addChoice(cmd, &f.format, "log-format", "", "format of the log", formatText, formatJSON)
+	cmd.Flags().BoolVar(&f.debug, "debug", false, "also log each step")
+}
+
+func (f *logFlags) logger(w io.Writer) logr.Logger {
+	var options slog.HandlerOptions
+	if f.debug {
+		// That is verbosity 1. Beyond it, client-go logs its own business.
+		options.Level = slog.LevelInfo - 1
+	}
+	if f.format == formatJSON {
+		return logr.FromSlogHandler(slog.NewJSONHandler(w, &options))
+	}
+	return logr.FromSlogHandler(slog.NewTextHandler(w, &options))
 }
 
 // addListenFlags adds the flags of an API's address, which begin with its name.

@@ -80,8 +80,7 @@ func (c *Client) FollowRollout(ctx context.Context, written *v1alpha1.Rollout, o
 	var (
 		key      = ctrlclient.ObjectKeyFromObject(written)
 		deleted  = written.DeletionTimestamp != nil
-		watch    = newVigil(c.patience, time.Now())
-		lastBeat = time.Now()
+		keep     = c.polledVigil(observer.Remark)
 		specRead bool
 	)
 	for {
@@ -102,14 +101,8 @@ func (c *Client) FollowRollout(ctx context.Context, written *v1alpha1.Rollout, o
 				return report, nil
 			}
 		}
-		if time.Since(lastBeat) >= c.patience.poll && ctx.Err() == nil {
-			seen, readErr := c.readPulse(ctx)
-			lastBeat = time.Now()
-			if text, err := watch.check(lastBeat, seen, readErr, specRead); err != nil {
-				return nil, err
-			} else if text != "" {
-				observer.Remark(text)
-			}
+		if err := keep(ctx, specRead); err != nil {
+			return nil, err
 		}
 		select {
 		case <-ctx.Done():

@@ -29,6 +29,23 @@ func (c *Client) keepVigil(ctx context.Context, latest func() *v1alpha1.Instance
 	})
 }
 
+// polledVigil is keepVigil for a follower that polls. It calls the result at each turn, and gives up on its error.
+func (c *Client) polledVigil(remark func(string)) func(ctx context.Context, specRead bool) error {
+	v, lastBeat := newVigil(c.patience, time.Now()), time.Now()
+	return func(ctx context.Context, specRead bool) error {
+		if time.Since(lastBeat) < c.patience.poll || ctx.Err() != nil {
+			return nil
+		}
+		seen, readErr := c.readPulse(ctx)
+		lastBeat = time.Now()
+		text, err := v.check(lastBeat, seen, readErr, specRead)
+		if text != "" {
+			remark(text)
+		}
+		return err
+	}
+}
+
 // A vigil judges whether an operator is at work. It goes by the renewals that
 // it sees, and not by the times in them, which are from another clock.
 type vigil struct {

@@ -20,10 +20,12 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/app/subscription"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/kubeconfig"
+	"github.com/davit-io/davit/internal/node/rotation"
 	"github.com/davit-io/davit/internal/operator/admission"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/render"
@@ -43,6 +45,8 @@ type Options struct {
 	// Renderer is a pool to share. By default the operator has its own.
 	Renderer      *render.Pool
 	Subscriptions subscription.Options
+	// Nodes enables the rotation of nodes.
+	Nodes *rotation.Options
 	// APIs are served beside the controllers, by every replica, from when the hub has the CRDs until the context ends.
 	APIs []func(context.Context) error
 }
@@ -77,7 +81,11 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 	if err := admission.Install(ctx, cluster.Clientset); err != nil {
 		return err
 	}
-	if err := crds.Install(ctx, hub); err != nil {
+	groups := []string{v1alpha1.GroupVersion.Group}
+	if options.Nodes != nil {
+		groups = append(groups, upgrademgr.GroupVersion.Group)
+	}
+	if err := crds.InstallGroups(ctx, hub, groups...); err != nil {
 		return err
 	}
 	lease, err := newLease(ctx, cluster.Clientset)
@@ -117,7 +125,7 @@ func (everyReplica) NeedLeaderElection() bool          { return false }
 
 func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, error) {
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, v1alpha1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, v1alpha1.AddToScheme, upgrademgr.AddToScheme)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
@@ -127,6 +135,9 @@ func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, 
 	}
 	if options.Namespace != "" {
 		caching.DefaultNamespaces = map[string]cache.Config{options.Namespace: {}}
+	}
+	if options.Nodes != nil {
+		caching.ByObject[&upgrademgr.RollingUpgrade{}] = cache.ByObject{Namespaces: map[string]cache.Config{options.nodesNamespace(): {}}}
 	}
 	return ctrl.NewManager(hub, ctrl.Options{
 		Scheme: scheme, Cache: caching, NewCache: newEarlyCache, Logger: options.Logger,

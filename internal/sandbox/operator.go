@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 )
 
@@ -17,18 +18,19 @@ const (
 
 // An operator is `davit serve`, kept running as a Deployment would keep it.
 type operator struct {
-	workspace *workspace
-	binary    string
-	port      int
+	workspace    *workspace
+	binary       string
+	port         int
+	modules, env []string
 }
 
 // startOperator returns the operator's address once it is ready. It runs until the hub stops.
-func (s *Sandbox) startOperator(ctx context.Context) (string, error) {
+func (s *Sandbox) startOperator(ctx context.Context, modules, env []string) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	o := &operator{workspace: s.workspace, binary: self}
+	o := &operator{workspace: s.workspace, binary: self, modules: modules, env: env}
 	// The link outlives a binary that `go run` deletes or a build replaces. It cannot cross file systems.
 	if link := s.workspace.state(binaryFile); os.Link(self, link) == nil {
 		o.binary = link
@@ -64,8 +66,11 @@ func (s *Sandbox) startOperator(ctx context.Context) (string, error) {
 func (o *operator) spawn() (*process, error) {
 	w := o.workspace
 	proc, err := startProcess(command{
-		name: "the operator", path: o.binary, dir: w.dir, env: os.Environ(),
-		args:    []string{"serve", "--kubeconfig", w.path(kubeconfigFile), "--listen", loopback(o.port), "--leader-elect=false"}, // it is the only one, so its successor need not wait
+		name: "the operator", path: o.binary, dir: w.dir, env: o.env,
+		args: []string{
+			"serve", "--kubeconfig", w.path(kubeconfigFile), "--listen", loopback(o.port), "--enable=" + strings.Join(o.modules, ","),
+			"--leader-elect=false", // it is the only one, so its successor need not wait
+		},
 		log:     w.path(operatorLogFile),
 		inherit: w.children,
 	})

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 )
 
@@ -59,9 +60,16 @@ func startSupervised(ctx context.Context, opts UpOptions) (*Sandbox, string, err
 		return nil, "", err
 	}
 	var address string
+	env := os.Environ()
+	if slices.Contains(opts.Modules, NodesModule) {
+		var cloud []string
+		cloud, err = s.startCloud(ctx)
+		env = append(withoutAWS(env), cloud...)
+	}
 	switch {
+	case err != nil:
 	case opts.Operator:
-		address, err = s.startOperator(ctx)
+		address, err = s.startOperator(ctx, opts.Modules, env)
 	case opts.Clusters > 0:
 		err = opts.InstallCRDs(ctx, s.RESTConfig())
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -34,6 +35,8 @@ type UpOptions struct {
 	InstallCRDs func(context.Context, *rest.Config) error
 	// Operator also runs `davit serve`, and restarts it whenever it ends.
 	Operator bool
+	// Modules are enabled in it. NodesModule also starts a simulated cloud.
+	Modules []string
 	// Progress receives a line for each step; nil discards them.
 	Progress io.Writer
 }
@@ -69,7 +72,7 @@ func detachedWorkspace(dir string) (w *workspace, err error) {
 // its kubeconfig. It keeps one that is alive and replaces one that has died.
 //
 // The sandbox runs in a new process of this program, which must answer
-// `sandbox run --dir D --nodes N --clusters N --operator=B` by calling [Supervise].
+// `sandbox run --dir D --nodes N --clusters N --operator=B --enable=M` by calling [Supervise].
 func Up(ctx context.Context, opts UpOptions) (kubeconfig string, err error) {
 	if err := checkSize(opts.Nodes, opts.Clusters); err != nil {
 		return "", err
@@ -94,6 +97,8 @@ func Up(ctx context.Context, opts UpOptions) (kubeconfig string, err error) {
 		return "", err
 	case alive && len(w.clusters()) <= opts.Clusters:
 		return "", fmt.Errorf("the sandbox that runs in %s was started with --clusters %d; `davit sandbox down` ends it", w.dir, len(w.clusters())-1)
+	case alive && slices.Contains(opts.Modules, NodesModule) && !present(w.state(cloudEnvFile)):
+		return "", fmt.Errorf("the sandbox that runs in %s was started without --enable nodes; `davit sandbox down` ends it", w.dir)
 	case alive:
 		sayf(opts.Progress, "A sandbox is already running in %s; it keeps the options that it was started with", w.dir)
 		return w.path(kubeconfigFile), nil
@@ -197,7 +202,8 @@ func (w *workspace) launch(ctx context.Context, opts UpOptions) error {
 	sayf(opts.Progress, "Starting a sandbox in %s", w.dir)
 	began := time.Now()
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), self, "sandbox", "run",
-		"--dir="+w.dir, "--nodes="+strconv.Itoa(opts.Nodes), "--clusters="+strconv.Itoa(opts.Clusters), "--operator="+strconv.FormatBool(opts.Operator))
+		"--dir="+w.dir, "--nodes="+strconv.Itoa(opts.Nodes), "--clusters="+strconv.Itoa(opts.Clusters), "--operator="+strconv.FormatBool(opts.Operator),
+		"--enable="+strings.Join(opts.Modules, ","))
 	cmd.Dir, cmd.SysProcAttr = string(filepath.Separator), detachedAttributes()
 	out, err := cmd.StdoutPipe()
 	if err != nil {
@@ -214,6 +220,10 @@ func (w *workspace) launch(ctx context.Context, opts UpOptions) error {
 		sayf(opts.Progress, "Ready after %.1f s; nodes are simulated, and no container runs", time.Since(began).Seconds())
 		for _, edge := range clusterNames(opts.Clusters)[1:] {
 			sayf(opts.Progress, "Cluster %s is registered; %s reaches it", edge, KubeconfigOf(w.dir, edge))
+		}
+		if env := w.state(cloudEnvFile); present(env) {
+			sayf(opts.Progress, "The nodes are the simulated Auto Scaling group %s, which has a new image: try `davit node rotate %[1]s --plan`", HubGroup)
+			sayf(opts.Progress, "Its endpoint is in %s", env)
 		}
 		if report.Operator != "" {
 			sayf(opts.Progress, "The operator listens on %s and logs to %s", report.Operator, w.path(operatorLogFile))

@@ -32,6 +32,7 @@ const (
 	madeDirsFile     = "made-dirs"     // how many folders were created to reach this one
 	operatorMarkFile = "operator"      // present if the operator's files are the sandbox's
 	lastWordsFile    = "last-words"    // why the sandbox died
+	cloudEnvFile     = "aws.env"       // the variables that lead to the simulated cloud
 	binaryFile       = "davit"         // a link to the program that runs as the operator
 )
 
@@ -162,7 +163,7 @@ func (w *workspace) reset(clusters []string, operator bool) error {
 	if err := errors.Join(w.writeNumber(w.state(ownerPIDFile), os.Getpid()), w.removePublished()); err != nil {
 		return err
 	}
-	for _, name := range []string{clustersDir, operatorMarkFile, lastWordsFile, binaryFile} {
+	for _, name := range []string{clustersDir, operatorMarkFile, lastWordsFile, cloudEnvFile, binaryFile} {
 		if err := os.RemoveAll(w.state(name)); err != nil {
 			return err
 		}

@@ -29,6 +29,7 @@ type Progress struct {
 	mu       sync.Mutex
 	narrator narrator
 	board    board
+	roster   roster
 	// activity is shown on a terminal while no step is under way.
 	activity string
 	began    time.Time
@@ -135,6 +136,9 @@ func (p *Progress) frame() []string {
 	}
 	if p.board.report != nil {
 		return p.board.frame(time.Since(p.began), width, height)
+	}
+	if p.roster.rotation != nil {
+		return p.roster.frame(time.Since(p.began), width, height)
 	}
 	open := p.narrator.open
 	if len(open) == 0 {

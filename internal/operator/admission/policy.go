@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 )
 
 const (
@@ -45,12 +46,17 @@ func newPolicy() (spec admissionv1.ValidatingAdmissionPolicySpec, denial string)
 			MatchPolicy: new(admissionv1.Equivalent), NamespaceSelector: &metav1.LabelSelector{}, ObjectSelector: &metav1.LabelSelector{},
 			ResourceRules: []admissionv1.NamedRuleWithOperations{
 				{RuleWithOperations: operations(group, "*/*", admissionv1.Create, admissionv1.Update, admissionv1.Delete)},
+				{RuleWithOperations: operations(upgrademgr.GroupVersion.Group, upgrademgr.Resource, admissionv1.Create, admissionv1.Update)},
 				{RuleWithOperations: operations(rbacv1.GroupName, "clusterroles", admissionv1.Create), ResourceNames: []string{probeName}},
 			},
 		},
 		// The journal is written far more often than anything else, and needs one check.
 		MatchConditions: []admissionv1.MatchCondition{{
 			Name: "not-the-journal", Expression: "request.?subResource.orValue('') != 'status' || !" + isAdministrator,
+		}, {
+			// Any other RollingUpgrade is left to RBAC, as it was under upgrade-manager.
+			Name:       "not-a-rotation-of-the-hub",
+			Expression: "request.resource.group != '" + upgrademgr.GroupVersion.Group + "' || " + field("object", "spec.cluster") + " != '' && (oldObject == null || object.spec != oldObject.?spec.orValue(null))",
 		}},
 		Variables: variables,
 	}
@@ -84,7 +90,7 @@ func authorVariables() []admissionv1.Variable {
 	}
 	return []admissionv1.Variable{
 		{Name: "resource", Expression: "request.resource.resource"},
-		{Name: "probe", Expression: "request.resource.group != '" + group + "'"},
+		{Name: "probe", Expression: "request.resource.group == '" + rbacv1.GroupName + "'"},
 		{Name: "passive", Expression: byKind("false", func(k kind) string { return when(k.passive, "true") })},
 		{Name: "hasAccounts", Expression: byKind("false", func(k kind) string { return when(k.account != "", "true") })},
 		{Name: "account", Expression: "object == null ? '' : " + account("object")},
@@ -111,6 +117,10 @@ func authorRules() []rule {
 		"oldObject != null && object.metadata.?annotations[?'%[1]s'] == oldObject.metadata.?annotations[?'%[1]s'] && "+
 		"object.metadata.?labels[?'%[1]s'] == oldObject.metadata.?labels[?'%[1]s'])", v1alpha1.RolloutLabel)
 	return []rule{
+		{
+			"variables.resource != '" + upgrademgr.Resource + "' || variables.administrator",
+			quote("a RollingUpgrade with spec.cluster drains with that Cluster's credentials: to write one, " + needsAdmin),
+		},
 		{
 			"request.?subResource.orValue('') == '' || variables.administrator",
 			quote("the status is the operator's journal: to write it, " + needsAdmin),

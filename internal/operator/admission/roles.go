@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 )
 
 // The ClusterRoles that davit installs. It binds none of them.
@@ -27,9 +29,10 @@ func newRoles() map[string][]rbacv1.PolicyRule {
 		return !kinds[resource].passive && kinds[resource].account == ""
 	})
 	inputs, accounts := allow("", write, "configmaps", "secrets"), allow("", []string{"impersonate"}, "serviceaccounts")
+	rotations := upgrademgr.GroupVersion.Group
 	return map[string][]rbacv1.PolicyRule{
-		ViewerRole:        {allow(group, read, "*")},
+		ViewerRole:        {allow(group, read, "*"), allow(rotations, read, upgrademgr.Resource)},
 		TenantRole:        {allow(group, write, forTenants...), inputs, accounts},
-		AdministratorRole: {allow(group, append(slices.Clone(write), Verb), "*"), inputs, accounts},
+		AdministratorRole: {allow(group, append(slices.Clone(write), Verb), "*"), allow(rotations, write, upgrademgr.Resource, upgrademgr.Resource+"/status"), inputs, accounts},
 	}
 }

@@ -21,6 +21,8 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
 //go:embed *.yaml
@@ -50,8 +52,13 @@ var definitions = sync.OnceValues(func() ([]definition, error) {
 	return all, nil
 })
 
-// Install applies the CRDs, and returns once the API server serves them.
+// Install applies the CRDs of davit's own group, and returns once the API server serves them.
 func Install(ctx context.Context, config *rest.Config) error {
+	return InstallGroups(ctx, config, v1alpha1.GroupVersion.Group)
+}
+
+// InstallGroups is Install for any API groups, such as those of the modules that are enabled.
+func InstallGroups(ctx context.Context, config *rest.Config, groups ...string) error {
 	client, err := apiextensionsclient.NewForConfig(config)
 	if err != nil {
 		return err
@@ -60,6 +67,7 @@ func Install(ctx context.Context, config *rest.Config) error {
 	if err != nil {
 		return err
 	}
+	all = slices.DeleteFunc(slices.Clone(all), func(d definition) bool { return !slices.Contains(groups, d.crd.Spec.Group) })
 	writes, writing := errgroup.WithContext(ctx)
 	for _, d := range all {
 		writes.Go(func() error {

@@ -17,14 +17,16 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// simulateNodes has kwok make every Node ready, whoever creates it.
+// simulateNodes has kwok make every Node ready, whoever creates it, but for one with the annotation Fail.
 func (s *simulator) simulateNodes(ctx context.Context) error {
 	stages, err := nodeLifecycle()
 	if err != nil {
 		return fmt.Errorf("load kwok's node stage: %w", err)
 	}
 	nodes, err := controllers.NewNodeController(controllers.NodeControllerConfig{
-		TypedClient:          s.client,
+		TypedClient:                           s.client,
+		DisregardStatusWithAnnotationSelector: Fail + "=true",
+
 		NodePort:             kubeletPort,
 		Lifecycle:            resources.NewStaticGetter(stages),
 		PlayStageParallelism: workers,
@@ -60,16 +62,20 @@ func (s *simulator) createNodes(ctx context.Context, count int) error {
 		return err
 	}
 	for i := range count {
-		if _, err := s.client.CoreV1().Nodes().Create(ctx, newNode(i, version.GitVersion), metav1.CreateOptions{}); err != nil {
+		node := NewNode(NodeName(i), fmt.Sprintf("sandbox-%c", 'a'+i%3))
+		node.Status.NodeInfo.KubeletVersion = version.GitVersion
+		if _, err := s.client.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// newNode is amd64 on every machine, since that is what charts select and nothing runs on it.
-func newNode(index int, kubeletVersion string) *corev1.Node {
-	name := fmt.Sprintf("node-%d", index+1)
+// NodeName names the nodes that a cluster starts with, from 0 on.
+func NodeName(index int) string { return fmt.Sprintf("node-%d", index+1) }
+
+// NewNode is amd64 on every machine, since that is what charts select and nothing runs on it.
+func NewNode(name, zone string) *corev1.Node {
 	capacity := corev1.ResourceList{
 		corev1.ResourceCPU:              resource.MustParse("10k"),
 		corev1.ResourceMemory:           resource.MustParse("100Ti"),
@@ -85,13 +91,9 @@ func newNode(index int, kubeletVersion string) *corev1.Node {
 			"beta.kubernetes.io/arch":      "amd64",
 			corev1.LabelInstanceTypeStable: "simulated",
 			corev1.LabelTopologyRegion:     "sandbox",
-			corev1.LabelTopologyZone:       fmt.Sprintf("sandbox-%c", 'a'+index%3),
+			corev1.LabelTopologyZone:       zone,
 		}},
-		Status: corev1.NodeStatus{
-			Capacity:    capacity,
-			Allocatable: capacity,
-			NodeInfo:    corev1.NodeSystemInfo{KubeletVersion: kubeletVersion},
-		},
+		Status: corev1.NodeStatus{Capacity: capacity, Allocatable: capacity},
 	}
 }
 

@@ -6,9 +6,12 @@
 package harness
 
 import (
+	"context"
 	"errors"
 	"flag"
+	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -27,11 +30,14 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/node/rotation"
 	"github.com/davit-io/davit/internal/operator/admission"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/render"
 	"github.com/davit-io/davit/internal/sandbox"
+	"github.com/davit-io/davit/internal/sandbox/autoscaling"
 	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
 )
 
@@ -46,7 +52,7 @@ var (
 	// renderer serves every operator, which spares each the start of a worker.
 	renderer *render.Pool
 
-	shared struct {
+	shared, forNodes struct {
 		sync.Mutex
 		*Cluster
 	}
@@ -62,10 +68,23 @@ func Main(m *testing.M) int {
 	ctrllog.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 
+	// Whatever uses the AWS SDK, here or in a child, finds nothing but loopback.
+	for _, variable := range autoscaling.Env("http://127.0.0.1:1") {
+		name, value, _ := strings.Cut(variable, "=")
+		if err := os.Setenv(name, value); err != nil { //nolint:usetesting // There is no test yet.
+			panic(err)
+		}
+	}
+
 	renderer = render.NewPool(render.PoolOptions{Timeout: patience})
 	defer renderer.Close()
 	defer removeBinary()
 	defer stopEdges()
+	defer func() {
+		if forNodes.Cluster != nil {
+			forNodes.Stop()
+		}
+	}()
 	return sandboxtest.Main(m)
 }
 
@@ -81,6 +100,10 @@ type Cluster struct {
 type Env struct {
 	*Cluster
 	Namespace string
+	// Nodes enables that module in the operators that run in this process.
+	Nodes *rotation.Options
+	// OperatorEnv are further variables for those that are processes.
+	OperatorEnv []string
 
 	t     testing.TB
 	logs  *logBuffer
@@ -103,6 +126,25 @@ func sharedCluster(t testing.TB) *Cluster {
 	return shared.Cluster
 }
 
+// NewForNodes is New in another shared sandbox, where tests may add Nodes. In the first, those would get other tests' DaemonSets.
+func NewForNodes(t testing.TB) *Env {
+	t.Helper()
+	return nodesCluster(t).NewEnv(t)
+}
+
+func nodesCluster(t testing.TB) *Cluster {
+	t.Helper()
+	forNodes.Lock()
+	defer forNodes.Unlock()
+	if forNodes.Cluster == nil {
+		s, err := sandbox.Start(context.Background(), sandbox.Options{Nodes: 1})
+		check(t, err)
+		forNodes.Cluster = connectHub(t, s)
+		check(t, crds.InstallGroups(t.Context(), s.RESTConfig(), upgrademgr.GroupVersion.Group))
+	}
+	return forNodes.Cluster
+}
+
 // NewCluster starts a sandbox for a test that would disturb others, such as one that registers a webhook or an APIService.
 func NewCluster(t testing.TB) *Cluster {
 	t.Helper()
@@ -121,7 +163,7 @@ func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	config := s.RESTConfig()
 	config.WarningHandler = rest.NoWarnings{}
 	scheme := runtime.NewScheme()
-	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
+	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), upgrademgr.AddToScheme(scheme)))
 	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
 	check(t, err)
 	clientset, err := kubernetes.NewForConfig(config)

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"sync"
@@ -64,8 +65,12 @@ func (e *Env) startOperator(config *rest.Config, mustRun bool) *Operator {
 	}, funcr.Options{})
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
+	options := operator.Options{Namespace: e.Namespace, Logger: log, Renderer: renderer}
+	if e.Nodes != nil {
+		options.Nodes = new(*e.Nodes)
+	}
 	running.Go(func() {
-		err := operator.Run(ctx, config, operator.Options{Namespace: e.Namespace, Logger: log, Renderer: renderer})
+		err := operator.Run(ctx, config, options)
 		if ctx.Err() != nil {
 			return
 		}
@@ -86,7 +91,7 @@ func (e *Env) StartOperatorProcess(flags ...string) *Operator {
 		"serve", "--kubeconfig", e.Kubeconfig(), "--watch-namespace", e.Namespace, "--leader-elect=false", "--listen", "127.0.0.1:0",
 	}, flags...)...)
 	fmt.Fprintln(e.logs, e.logs.newWriter(), "is a process")
-	cmd.Stdout, cmd.Stderr = e.logs, e.logs
+	cmd.Stdout, cmd.Stderr, cmd.Env = e.logs, e.logs, append(os.Environ(), e.OperatorEnv...)
 	check(e.t, cmd.Start())
 	o := &Operator{Stop: sync.OnceFunc(func() {
 		// Kill fails if the process has ended, and Wait says that it was killed.

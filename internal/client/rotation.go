@@ -1,0 +1,168 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
+
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
+	nodesurvey "github.com/davit-io/davit/internal/node/survey"
+)
+
+// planTTL has the operator delete a plan whose command was killed.
+const planTTL = 60
+
+const howToEnableNodes = "start the operator with `davit serve --enable nodes`, or try it with `davit sandbox up --enable nodes`"
+
+var (
+	errNoRotations = errors.New("this cluster serves no RollingUpgrades: " + howToEnableNodes)
+	notInNames     = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// RotationCommand spells a command on a rotation, for advice.
+func RotationCommand(verb string, ru *upgrademgr.RollingUpgrade) string {
+	return fmt.Sprintf("`davit node %s %s -n %s`", verb, ru.Name, ru.Namespace)
+}
+
+// Rotate submits a rotation, under a name that is made from its group's.
+func (c *Client) Rotate(ctx context.Context, namespace string, spec upgrademgr.RollingUpgradeSpec) (*upgrademgr.RollingUpgrade, error) {
+	settings, err := nodesurvey.Resolve(&spec, nodesurvey.Defaults{})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.ListRotations(ctx, namespace); err != nil && !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	if err := c.CheckOperator(ctx); err != nil {
+		return nil, err
+	}
+	stem := cmp.Or(strings.Trim(fmt.Sprintf("%.50s", notInNames.ReplaceAllString(strings.ToLower(settings.Group), "-")), "-"), "group")
+	if spec.PlanFor != "" {
+		stem = "plan-" + stem
+	} else if err := c.EnsureNamespace(ctx, namespace); err != nil {
+		return nil, err
+	}
+	ru := &upgrademgr.RollingUpgrade{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: stem + "-"}, Spec: spec}
+	if err := c.hub.Create(ctx, ru, ctrlclient.FieldValidation(metav1.FieldValidationStrict)); err != nil {
+		return nil, rotationWriteError("creating the RollingUpgrade", err)
+	}
+	return ru, nil
+}
+
+// rotationWriteError explains the refusal of a field that upgrade-manager's CRD would have dropped.
+func rotationWriteError(doing string, err error) error {
+	if strings.Contains(err.Error(), "unknown field") {
+		return errors.New("this cluster has upgrade-manager's CRD, which lacks davit's fields: " + howToEnableNodes)
+	}
+	return fmt.Errorf("%s: %w", doing, err)
+}
+
+// PlanRotation has the operator say what a rotation would do, for it has the cloud's credentials. The object that asks is deleted again.
+// A rotation that would fail gives an error, and may give a plan too.
+func (c *Client) PlanRotation(ctx context.Context, namespace string, spec upgrademgr.RollingUpgradeSpec, observer RotationObserver) (*upgrademgr.Plan, error) {
+	spec.AsgName, spec.PlanFor, spec.TTLSecondsAfterFinished = "", spec.AsgName, new(planTTL)
+	question, err := c.Rotate(ctx, namespace, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.patience.renewal)
+		defer cancel()
+		_ = c.hub.Delete(ctx, question) // its time to live makes up for a failure
+	}()
+	answer, err := c.FollowRotation(ctx, question, observer)
+	if err != nil {
+		return nil, err
+	}
+	if summary := SummarizeRotation(answer); summary.Status == upgrademgr.PhaseError {
+		err = errors.New(summary.Message)
+	}
+	return answer.Status.Plan, err
+}
+
+// ListRotations reads the rotations of a namespace, or of all if it is empty, oldest first. Plans are none.
+func (c *Client) ListRotations(ctx context.Context, namespace string) ([]upgrademgr.RollingUpgrade, error) {
+	if namespace != "" {
+		if err := checkNamespace(namespace); err != nil {
+			return nil, err
+		}
+	}
+	var list upgrademgr.RollingUpgradeList
+	switch err := c.hub.List(ctx, &list, ctrlclient.InNamespace(namespace)); {
+	case kube.IsNotServed(err):
+		return nil, errNoRotations
+	case err != nil:
+		return nil, fmt.Errorf("listing the RollingUpgrades: %w", err)
+	}
+	slices.SortStableFunc(list.Items, func(a, b upgrademgr.RollingUpgrade) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	return slices.DeleteFunc(list.Items, func(ru upgrademgr.RollingUpgrade) bool { return ru.Spec.PlanFor != "" }), nil
+}
+
+// FindRotation takes a rotation's name or its group's. Of a group's, it gives the one that runs, or else the next, or else the newest.
+func (c *Client) FindRotation(ctx context.Context, key Key) (*upgrademgr.RollingUpgrade, error) {
+	all, err := c.ListRotations(ctx, key.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(all, func(ru upgrademgr.RollingUpgrade) bool { return ru.Name == key.Name }); at >= 0 {
+		return &all[at], nil
+	}
+	all = slices.DeleteFunc(all, func(ru upgrademgr.RollingUpgrade) bool { return !strings.EqualFold(ru.Spec.AsgName, key.Name) })
+	if len(all) == 0 {
+		return nil, fmt.Errorf("a RollingUpgrade with the name or the group %.80q %w in namespace %s: `davit node status -A` lists them", key.Name, ErrNotFound, key.Namespace)
+	}
+	at := slices.IndexFunc(all, func(ru upgrademgr.RollingUpgrade) bool { return ru.Status.CurrentStatus == upgrademgr.PhaseRunning })
+	if at < 0 {
+		at = slices.IndexFunc(all, func(ru upgrademgr.RollingUpgrade) bool { return !ru.Status.CurrentStatus.Ended() })
+	}
+	if at < 0 {
+		at = len(all) - 1
+	}
+	return &all[at], nil
+}
+
+// PauseRotation lets the drains that have begun finish, and no other begin.
+func (c *Client) PauseRotation(ctx context.Context, key Key) (*upgrademgr.RollingUpgrade, error) {
+	ru, err := c.FindRotation(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if phase := ru.Status.CurrentStatus; phase.Ended() {
+		return nil, fmt.Errorf("the RollingUpgrade %s/%s has ended with the status %s, so there is nothing to pause", ru.Namespace, ru.Name, phase)
+	}
+	return ru, c.setPaused(ctx, ru, true)
+}
+
+// ResumeRotation ends a pause, and starts a rotation that has failed anew.
+func (c *Client) ResumeRotation(ctx context.Context, key Key) (*upgrademgr.RollingUpgrade, error) {
+	ru, err := c.FindRotation(ctx, key)
+	if err == nil && ru.Spec.Paused {
+		err = c.setPaused(ctx, ru, false)
+	}
+	if err != nil || ru.Status.CurrentStatus != upgrademgr.PhaseError {
+		return ru, err
+	}
+	ru.Status = upgrademgr.RollingUpgradeStatus{}
+	if err := c.hub.Status().Update(ctx, ru); err != nil {
+		return nil, fmt.Errorf("clearing the status of RollingUpgrade %s/%s: %w", ru.Namespace, ru.Name, err)
+	}
+	return ru, nil
+}
+
+func (c *Client) setPaused(ctx context.Context, ru *upgrademgr.RollingUpgrade, paused bool) error {
+	patch := ctrlclient.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"paused":%t}}`, ru.UID, paused))
+	if err := c.hub.Patch(ctx, ru, patch, ctrlclient.FieldValidation(metav1.FieldValidationStrict)); err != nil {
+		return rotationWriteError("changing RollingUpgrade "+ru.Namespace+"/"+ru.Name, err)
+	}
+	return nil
+}

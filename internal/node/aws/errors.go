@@ -1,0 +1,66 @@
+package aws
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/davit-io/davit/internal/node/cloud"
+)
+
+// unknownInstance is also what EC2 says of one that it has only just launched.
+const unknownInstance = "InvalidInstanceID.NotFound"
+
+// passingCodes come with HTTP 400, and yet a later call may succeed.
+var passingCodes = []string{
+	"ScalingActivityInProgress", "ResourceContention", unknownInstance,
+	"ExpiredToken", "ExpiredTokenException", "RequestExpired", "RequestTimeout", "RequestTimeoutException",
+}
+
+// Auto Scaling has one code, ValidationError, for both of these.
+const (
+	notInService = "is not in InService"
+	notManaged   = "Instance Id not found"
+)
+
+// failure sorts an error of the IAM action that was used. It leaves out the request's id, so that the same fault reads the same.
+func failure(action string, err error) error {
+	if err == nil {
+		return nil
+	}
+	answer, answered := errors.AsType[smithy.APIError](err)
+	response, _ := errors.AsType[*smithyhttp.ResponseError](err)
+	if !answered || response == nil {
+		return &cloud.Error{Err: fmt.Errorf("%s: %w", action, err)}
+	}
+	// It may be STS that has refused, on the way to the credentials.
+	if strings.Contains(err.Error(), "get identity:") {
+		action = "getting the credentials for " + action
+	}
+	_, throttled := retry.DefaultThrottleErrorCodes[answer.ErrorCode()]
+	throttled = throttled || response.HTTPStatusCode() == http.StatusTooManyRequests
+	passing := throttled || response.HTTPStatusCode() >= http.StatusInternalServerError || slices.Contains(passingCodes, answer.ErrorCode()) ||
+		says(err, notInService) || says(err, notManaged)
+	return &cloud.Error{Err: fmt.Errorf("%s: %s: %s", action, answer.ErrorCode(), answer.ErrorMessage()), Lasting: !passing, Throttled: throttled}
+}
+
+func says(err error, phrase string) bool {
+	answer, ok := errors.AsType[smithy.APIError](err)
+	return ok && strings.Contains(answer.ErrorMessage(), phrase)
+}
+
+func hasCode(err error, code string) bool {
+	answer, ok := errors.AsType[smithy.APIError](err)
+	return ok && answer.ErrorCode() == code
+}
+
+// isBusy reports whether Auto Scaling has asked for patience, so that more calls would do no better.
+func isBusy(err error) bool {
+	return hasCode(err, "Throttling") || hasCode(err, "ScalingActivityInProgress") || hasCode(err, "ResourceContention")
+}

@@ -1,0 +1,123 @@
+package aws
+
+import (
+	"context"
+	"slices"
+
+	awssdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/node/cloud"
+)
+
+// The most ids that one call takes.
+const (
+	maxStandby   = 20
+	maxTerminate = 100
+	maxEC2       = 1000
+)
+
+// inChunks makes no call without ids: EC2 would take that to mean every instance.
+func (c *Cloud) inChunks(ctx context.Context, ids []string, size int, do func(context.Context, *clients, []string) error) error {
+	for chunk := range slices.Chunk(ids, size) {
+		if err := c.with(ctx, func(ctx context.Context, c *clients) error { return do(ctx, c, chunk) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Details implements [cloud.Cloud].
+func (c *Cloud) Details(ctx context.Context, ids []string) (map[string]cloud.Details, error) {
+	all := map[string]cloud.Details{}
+	return all, c.inChunks(ctx, ids, maxEC2, func(ctx context.Context, c *clients, ids []string) error {
+		for pages := ec2.NewDescribeInstancesPaginator(c.ec2, &ec2.DescribeInstancesInput{InstanceIds: ids}); pages.HasMorePages(); {
+			page, err := pages.NextPage(ctx)
+			if err != nil {
+				return failure("ec2:DescribeInstances", err)
+			}
+			for _, reservation := range page.Reservations {
+				for _, instance := range reservation.Instances {
+					all[awssdk.ToString(instance.InstanceId)] = cloud.Details{Launched: awssdk.ToTime(instance.LaunchTime), State: stateOf(instance.Tags)}
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func stateOf(tags []types.Tag) v1alpha1.InstanceState {
+	for _, tag := range tags {
+		if awssdk.ToString(tag.Key) == v1alpha1.StateTag {
+			return v1alpha1.InstanceState(awssdk.ToString(tag.Value))
+		}
+	}
+	return ""
+}
+
+// Tag passes over instances that EC2 has forgotten, which it does an hour after their end.
+func (c *Cloud) Tag(ctx context.Context, ids []string, state v1alpha1.InstanceState) error {
+	return c.inChunks(ctx, ids, maxEC2, func(ctx context.Context, c *clients, ids []string) error {
+		return failure("ec2:CreateTags", c.tag(ctx, ids, state))
+	})
+}
+
+func (c *clients) tag(ctx context.Context, ids []string, state v1alpha1.InstanceState) error {
+	_, err := c.ec2.createTags(ctx, &ec2.CreateTagsInput{Resources: ids, Tags: []types.Tag{{Key: new(v1alpha1.StateTag), Value: new(string(state))}}})
+	switch half := len(ids) / 2; {
+	case !hasCode(err, unknownInstance):
+		return err
+	case half == 0:
+		return nil
+	default:
+		// One unknown id fails the whole call.
+		if err := c.tag(ctx, ids[:half], state); err != nil {
+			return err
+		}
+		return c.tag(ctx, ids[half:], state)
+	}
+}
+
+// Standby fails for a passing reason if an instance is no longer in service, as after a lost reply: the caller looks again.
+func (c *Cloud) Standby(ctx context.Context, group string, ids []string) error {
+	return c.inChunks(ctx, ids, maxStandby, func(ctx context.Context, c *clients, ids []string) error {
+		_, err := c.scaling.EnterStandby(ctx, &autoscaling.EnterStandbyInput{AutoScalingGroupName: &group, InstanceIds: ids, ShouldDecrementDesiredCapacity: new(false)})
+		return failure("autoscaling:EnterStandby", err)
+	})
+}
+
+// Terminate asks once for several instances together. If that is not answered for each, it asks for one after the other:
+// one that is gone fails the whole call, and not every endpoint knows that form.
+func (c *Cloud) Terminate(ctx context.Context, group string, ids []string) error {
+	const action = "autoscaling:TerminateInstanceInAutoScalingGroup"
+	var singly []string
+	err := c.inChunks(ctx, ids, maxTerminate, func(ctx context.Context, c *clients, ids []string) error {
+		if len(ids) > 1 {
+			answer, err := c.scaling.TerminateInstanceInAutoScalingGroup(ctx,
+				&autoscaling.TerminateInstanceInAutoScalingGroupInput{AutoScalingGroupName: &group, InstanceIds: ids, ShouldDecrementDesiredCapacity: new(false)},
+				func(o *autoscaling.Options) { o.Retryer = awssdk.NopRetryer{} })
+			if err == nil && len(answer.Activities) == len(ids) {
+				return nil
+			}
+			if isBusy(err) {
+				return failure(action, err)
+			}
+		}
+		singly = append(singly, ids...)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.inChunks(ctx, singly, 1, func(ctx context.Context, c *clients, ids []string) error {
+		_, err := c.scaling.TerminateInstanceInAutoScalingGroup(ctx,
+			&autoscaling.TerminateInstanceInAutoScalingGroupInput{InstanceId: &ids[0], ShouldDecrementDesiredCapacity: new(false)})
+		if says(err, notManaged) {
+			return nil
+		}
+		return failure(action, err)
+	})
+}

@@ -1,0 +1,123 @@
+package nodetest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/config"
+	"k8s.io/client-go/rest"
+
+	"github.com/davit-io/davit/internal/node/aws"
+	"github.com/davit-io/davit/internal/sandbox/cut"
+)
+
+const (
+	cloudBranch = "cloud"
+	// lateness is how many operators come and go before a held request arrives.
+	lateness = 3
+)
+
+// Crash runs one operator after another until a rotation has ended. Each is cut off, from the hub and the cloud at once, at the first
+// write at which none was cut before. So every write is cut in turn, or every n-th. It returns how many were cut, by kind.
+func (s *Scene) Crash(name string, mode cut.Mode, n int) map[string]int {
+	s.t.Helper()
+	var (
+		cuts, seen, stored = map[string]int{}, map[string]bool{}, map[string]int{}
+		held               []*cut.Proxy
+	)
+	for ended := false; !ended; {
+		proxy := s.NewProxy()
+		s.reachCloudThrough(proxy)
+		sent := map[string]int{}
+		fired := proxy.ArmAt(func(r cut.Request) bool {
+			if !r.IsWrite() || strings.HasPrefix(r.Path, "/Describe") {
+				return false
+			}
+			write := r.String()
+			if r.Verb == "patch" || r.Verb == "update" {
+				// The same object is written again and again.
+				write = fmt.Sprint(write, stored[write]+sent[write])
+				sent[r.String()]++
+			}
+			isNew := !seen[write]
+			seen[write] = true
+			return isNew && len(seen)%n == 0
+		}, mode)
+		operator := s.StartOperatorBehind(proxy)
+		var at *cut.Request
+		s.Eventually("a cut, or the end", func() bool {
+			select {
+			case request := <-fired:
+				at = &request
+			default:
+				ended = s.Rotation(name).Status.CurrentStatus.Ended()
+			}
+			return at != nil || ended
+		})
+		operator.Stop()
+		for _, r := range proxy.Requests() {
+			if r.Status == http.StatusOK && r.IsWrite() {
+				stored[r.String()]++
+			}
+		}
+		if at != nil {
+			cuts[kindOf(*at)]++
+		}
+		if at != nil && mode == cut.Hold {
+			held = append(held, proxy)
+		} else {
+			proxy.Close()
+		}
+		for len(held) > lateness || ended && len(held) > 0 {
+			if _, err := held[0].Deliver(s.t.Context()); err != nil {
+				s.t.Fatal(err)
+			}
+			held[0].Close()
+			held = held[1:]
+		}
+	}
+	return cuts
+}
+
+func kindOf(r cut.Request) string {
+	if r.Branch == cloudBranch {
+		return strings.Split(r.Path, "/")[1]
+	}
+	return strings.TrimSuffix(r.Resource+"/"+r.Subresource, "/")
+}
+
+// reachCloudThrough sends the next operator's calls through a branch of its proxy.
+func (s *Scene) reachCloudThrough(proxy *cut.Proxy) {
+	s.t.Helper()
+	branch, err := proxy.Branch(cloudBranch, &rest.Config{Host: s.Cloud.URL})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	transport, err := rest.TransportFor(branch.RESTConfig())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.Nodes.Cloud = aws.New(0, config.WithBaseEndpoint(branch.RESTConfig().Host), config.WithHTTPClient(namedCalls{transport}))
+}
+
+// namedCalls put what a call does into its path, which is what the proxy records. They give up their signature for its token.
+type namedCalls struct{ http.RoundTripper }
+
+func (c namedCalls) Do(request *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(request.Body)
+	if err != nil {
+		return nil, err
+	}
+	form, err := url.ParseQuery(string(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Del("Authorization")
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	request.URL.Path = "/" + form.Get("Action") + "/" + form.Get("Tag.1.Value") + form.Get("ResourceId.1") + form.Get("InstanceId") + form.Get("InstanceIds.member.1")
+	return c.RoundTrip(request)
+}

@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/sandbox/autoscaling"
+	"github.com/davit-io/davit/internal/sandbox/simulation"
+	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/e2e/harness/nodetest"
+)
+
+func expectParts(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(strings.Join(strings.Fields(text), " "), part) {
+			t.Fatalf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func TestNodesCommands(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 3)
+	old, pod := s.Instances(), s.Block(1)
+	s.StartOperator()
+
+	var plan upgrademgr.Plan
+	if err := json.Unmarshal([]byte(s.Davit("node", "rotate", s.Group, "--plan", "--canary", "--max-unavailable=100%", "-o", "json")), &plan); err != nil {
+		t.Fatal(err)
+	}
+	stale := func(n int) upgrademgr.StaleNode {
+		return upgrademgr.StaleNode{InstanceID: old[n].ID, NodeName: old[n].Node, Zone: old[n].Zone, Why: "template workers version 1, not 2"}
+	}
+	expectSame(t, "the plan", plan, upgrademgr.Plan{
+		Group: s.Group, Target: "template workers version 2", Mode: "eager", Instances: 3,
+		Batches: []upgrademgr.PlannedBatch{{Nodes: []upgrademgr.StaleNode{stale(0)}}, {Nodes: []upgrademgr.StaleNode{stale(1), stale(2)}}},
+		Blocked: []upgrademgr.BlockedPod{{Pod: pod, Node: old[1].Node, Budgets: []string{"held"}, Why: "it needs 100 healthy pods and has 1"}},
+	})
+	expectParts(t, s.Try("davit", "node", "rotate", "nowhere", "--plan").Stderr, `"nowhere" was not found`)
+	s.ExpectUntouched()
+	expectSame(t, "what a plan leaves", s.Kubectl("get", "ru", "-o", "name"), "")
+
+	failed := s.Try("davit", "node", "rotate", s.Group, "--drain-timeout=1s")
+	expectSame(t, "the exit code", failed.Code, 1)
+	expectParts(t, failed.Stderr, old[0].Node+" is replaced", "pod "+pod+" is held by PodDisruptionBudget held", "davit node resume")
+	expectParts(t, s.Davit("node", "status", s.Group), "Status: error", "Standby: "+old[1].ID, old[1].Zone+" stopped at drain", old[2].Zone+" waiting")
+
+	name := strings.Fields(s.Davit("node", "status"))[8]
+	s.Edit(name, "strategy: {drainTimeout: 0}")
+	s.Davit("node", "resume", name, "--wait=false")
+	s.Await(name, "is held by")
+	s.Davit("node", "pause", s.Group)
+	s.Budget("held", 0)
+	s.Await(name, "running Paused")
+	expectSame(t, "the instances in the pause", s.States(), map[string]int{"ami-old Terminated": 2, "ami-old InService": 1, "ami-new InService": 2})
+	expectParts(t, s.Davit("node", "resume", s.Group), old[2].Zone+" completed", "every node of group "+s.Group+" is current")
+	expectReplaced(t, s, 3)
+}
+
+func TestNodesOfAnotherClusterWaitForItsInstances(t *testing.T) {
+	t.Parallel()
+	// The Nodes are in the sandbox that is kept for them, and the hub is the other one.
+	edge := nodetest.New(t, 2)
+	hub := nodetest.Empty(t, harness.New(t))
+	hub.Nodes, hub.Group = edge.Nodes, edge.Group
+	hub.StartOperator()
+	hub.Eventually("the CRD", func() bool { return hub.Try("kubectl", "get", "ru").Code == 0 })
+	hub.Rotate("missing", "cluster: missing")
+	hub.Fails("missing", upgrademgr.ReasonClusterUnusable, "there is no Cluster missing")
+
+	cluster := hub.AddCluster("nodes", nil, hub.KubeconfigFor(edge.RESTConfig()))
+	hub.Submit("web", v1alpha1.InstanceSpec{Cluster: cluster, TargetNamespace: edge.Namespace, Chart: hub.Chart(harness.Files{"templates/web.yaml": fmt.Sprintf(`
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: web, image: web}]
+      tolerations: [{key: %s, value: %s}]
+      nodeSelector: {%s: %s}
+`, harness.TestLabel, edge.Namespace, autoscaling.GroupLabel, edge.Group)})})
+	hub.WaitReady("web")
+	hub.Rotate("gated", "{cluster: "+cluster+", waitForInstances: true, nodeIntervalSeconds: 3600, strategy: {mode: eager}}")
+	hub.Await("gated", "nodeIntervalSeconds")
+
+	var web appsv1.Deployment
+	startAfter := func(delay string) {
+		edge.Patch("web", &web, func() {
+			web.Spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
+			web.Spec.Template.Annotations = map[string]string{simulation.StartAfter: delay}
+		})
+	}
+	startAfter("1h")
+	hub.WaitFor("web", "to be unready", func(inst *v1alpha1.Instance) bool { return !harness.IsReady(inst) })
+	hub.Edit("gated", "nodeIntervalSeconds: 0")
+	hub.Await("gated", "running AwaitsInstances", "Instance "+hub.Namespace+"/web is not ready")
+	expectSame(t, "the terminations", len(edge.Terminated()), 1)
+	startAfter("0s")
+	hub.Completes("gated")
+	expectReplaced(t, edge, 2)
+}

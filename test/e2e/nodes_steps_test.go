@@ -1,0 +1,202 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness/nodetest"
+)
+
+func TestNodesFault06DrainTimeout(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	pod := s.Block(0)
+	s.Nodes.Defaults.IgnoreDrainFailures = true
+	s.StartOperator()
+	s.Rotate("held", "{ignoreDrainFailures: false, strategy: {drainTimeout: 0}}")
+	held := fmt.Sprintf("pod %s is held by PodDisruptionBudget held", pod)
+	ru := s.Await("held", "running", held)
+	expectSame(t, "the budget", ru.Status.Batch[0].Blocked[0].Budgets, []string{"held"})
+	expectSame(t, "the step", ru.Status.NodeInProcessing[s.Instances()[0].Node].StepName, upgrademgr.StepDrain)
+	expectSame(t, "the marks", s.Marks(), []string{"0: cordon", "0: excluded", "0: owner", "0: taint", "1: owner", "1: taint"})
+	s.Edit("held", "strategy: {drainTimeout: -1}")
+	s.Await("held", "running", held)
+	s.Edit("held", "strategy: {drainTimeout: 1}")
+	s.Fails("held", upgrademgr.ReasonDrainFailed, "was not drained in 1s", held)
+	expectSame(t, "the tag", s.Instances()[0].Tags[upgrademgr.StateTag], "failed-drain")
+	expectSame(t, "the marks", s.Marks(), nil)
+
+	// The operator's flag holds where the spec is silent, and what failed before comes last.
+	s.Rotate("ignored", "strategy: {drainTimeout: 1}")
+	ru = s.Completes("ignored")
+	expectSame(t, "the terminations", s.Terminated(), []string{s.Instances()[1].ID, s.Instances()[0].ID})
+	if warnings := s.Events(ru, upgrademgr.EventWarning); len(warnings) != 1 || !strings.Contains(warnings[0].Message, pod) {
+		t.Errorf("one warning should name the pod that was lost, but there are %v", warnings)
+	}
+}
+
+func TestNodesFault07Pauses(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	s.StartOperator()
+	s.Rotate("slow", "{postDrain: {waitSeconds: 3600}, nodeIntervalSeconds: 3600, loadBalancerDelaySeconds: 3600, strategy: {mode: eager}}")
+	s.Await("slow", "leaving its load balancers")
+	s.Edit("slow", "loadBalancerDelaySeconds: 0")
+	s.Await("slow", "post_wait: pausing")
+	s.Edit("slow", "{postDrain: {waitSeconds: 0}, postDrainDelaySeconds: 3600}")
+	s.Await("slow", "post_wait: pausing")
+	expectSame(t, "the terminations", s.Terminated(), nil)
+
+	// The next replacement is launched during the interval, and there is none after the last batch.
+	s.Edit("slow", "postDrainDelaySeconds: 1")
+	s.Await("slow", "nodeIntervalSeconds")
+	expectSame(t, "the instances", s.States(), map[string]int{"ami-old Terminated": 1, "ami-old Standby": 1, "ami-new InService": 2})
+	s.Edit("slow", "{nodeIntervalSeconds: 0, postDrainDelaySeconds: 3600}")
+	s.Await("slow", "batch 2", "post_wait")
+	s.Edit("slow", "{nodeIntervalSeconds: 3600, postDrainDelaySeconds: 0}")
+	s.Completes("slow")
+}
+
+func TestNodesFault13ScriptsThatFail(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	s.Deploy("web", 1)
+	pod := s.Pods("web")[0]
+	operator := s.StartOperator()
+	s.Rotate("off", "postTerminate: {script: 'true'}")
+	s.Fails("off", upgrademgr.ReasonScriptsDisabled, "spec.postTerminate.script", "--node-scripts")
+	expectSame(t, "the calls", len(s.Cloud.Calls()), 0)
+
+	operator.Stop()
+	s.Nodes.Scripts = true
+	s.StartOperator()
+	s.Rotate("before", "{ignoreDrainFailures: true, preDrain: {script: 'echo no backup >&2; exit 3'}}")
+	s.Fails("before", upgrademgr.ReasonScriptFailed, "preDrain.script failed", "exit status 3", "no backup")
+	expectSame(t, "the pod", s.Pods("web")[0].UID, pod.UID)
+
+	s.Rotate("after", "{scriptTimeoutSeconds: 1, postDrain: {script: 'sleep 3600'}}")
+	s.Fails("after", upgrademgr.ReasonScriptFailed, "postDrain.script failed", "time limit of 1s")
+	expectSame(t, "the terminations", s.Terminated(), nil)
+	expectSame(t, "the marks", s.Marks(), nil)
+}
+
+func scriptLines(t *testing.T, path string) []string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil && !os.IsNotExist(err) {
+		t.Fatal(err)
+	}
+	return strings.Fields(string(text))
+}
+
+func TestNodesFault14EachScriptRunsOnce(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	s.Nodes.Scripts = true
+	proxy, refused := s.NewProxy(), false
+	// Every other write of the status fails, so each result has to be kept until it is stored.
+	proxy.Inject(func(r cut.Request) *metav1.Status {
+		if r.Subresource == "status" {
+			if refused = !refused; refused {
+				return &metav1.Status{Code: 409, Reason: metav1.StatusReasonConflict}
+			}
+		}
+		return nil
+	})
+	s.StartOperatorBehind(proxy)
+	log := filepath.Join(t.TempDir(), "log")
+	note := func(stage string) string {
+		return fmt.Sprintf(`'echo "%s,$ASG_NAME,$INSTANCE_ID,$INSTANCE_NAME" >> %s'`, stage, log)
+	}
+	s.Rotate("all", fmt.Sprintf("{preDrain: {script: %s}, postDrain: {script: %s, postWaitScript: %s}, postTerminate: {script: %s}}", note("a"), note("b"), note("c"), note("d")))
+	s.Completes("all")
+	var want []string
+	for _, instance := range s.Instances()[:2] {
+		for _, stage := range "abcd" {
+			want = append(want, fmt.Sprintf("%c,%s,%s,%s", stage, s.Group, instance.ID, instance.Node))
+		}
+	}
+	expectSame(t, "the runs", scriptLines(t, log), want)
+}
+
+func TestNodesDrainTakesWhatKubectlTakes(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	node := s.Instances()[0].Node
+	s.Create(&appsv1.DaemonSet{ObjectMeta: metav1.ObjectMeta{Name: "agent"}, Spec: appsv1.DaemonSetSpec{Selector: nodetest.Selector("agent"), Template: s.PodTemplate("agent")}})
+	for _, name := range []string{"bare", "mirror"} {
+		template := s.PodTemplate(name)
+		pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+		pod.Name, pod.Spec.NodeName, pod.Spec.Volumes = name, node, []corev1.Volume{{Name: "scratch"}}
+		if name == "mirror" {
+			pod.Annotations[corev1.MirrorPodAnnotationKey] = "true"
+		}
+		s.Create(pod)
+	}
+	// These two come back to the node, however often they are evicted.
+	s.Deploy("pinned", 1, func(pod *corev1.PodSpec) { pod.NodeName = node })
+	s.Deploy("tolerant", 1, func(pod *corev1.PodSpec) {
+		pod.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
+	})
+	s.Eventually("the DaemonSet's pod", func() bool { return len(s.Pods("agent")) == 1 })
+	before := slices.Concat(s.Pods("agent"), s.Pods("mirror"), s.Pods("bare"), s.Pods("pinned"), s.Pods("tolerant"))
+
+	s.StartOperator()
+	s.Rotate("one", "postDrainDelaySeconds: 3600")
+	s.Await("one", "post_wait")
+	var stayed []string
+	for _, pod := range before {
+		if s.Exists(pod.Name, &corev1.Pod{}) {
+			stayed = append(stayed, pod.Labels["app"])
+		}
+	}
+	expectSame(t, "the pods that stayed", stayed, []string{"agent", "mirror"})
+}
+
+func TestNodesThatGoEarlyOrLinger(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	s.Block(0)
+	delays := nodetest.Delays
+	delays.Terminate = nodetest.Never
+	s.Cloud.SetDelays(delays)
+	s.StartOperator()
+	s.Rotate("all", "nodeLeaveTimeoutSeconds: 3600")
+	s.Await("all", "is held by")
+	s.Kubectl("delete", "node", s.Instances()[0].Node)
+	s.Await("all", "waiting for Node "+s.Instances()[1].Node+" to leave")
+	expectSame(t, "the tag", s.Instances()[1].Tags[upgrademgr.StateTag], "in-progress")
+	s.Edit("all", "nodeLeaveTimeoutSeconds: 1")
+	s.Completes("all")
+	expectSame(t, "the tag", s.Instances()[1].Tags[upgrademgr.StateTag], "completed")
+	expectSame(t, "the marks of a Node whose instance is going", s.Marks(), []string{"1: cordon", "1: excluded", "1: taint"})
+}
+
+func TestNodesFault20ReadinessGateWakesTheRotation(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	s.StartOperator()
+	s.Rotate("gated", "{strategy: {mode: eager}, readinessGates: [{matchLabels: {warm: 'yes', broken: ''}}]}")
+	for n := 2; n < 4; n++ {
+		s.Eventually("a replacement", func() bool { return len(s.Instances()) > n })
+		s.Await("gated", "Node "+s.Instances()[n].Node+" lacks the label warm=yes")
+		expectSame(t, "the terminations", len(s.Terminated()), n-2)
+		s.ChangeNode(n, func(node *corev1.Node) { node.Labels["warm"] = "yes" })
+	}
+	ru := s.Completes("gated")
+	calls := s.Cloud.Calls()
+	if last := calls[len(calls)-1]; last.IsWrite() || last.At.Before(ru.Status.LastTerminationTime.Truncate(time.Second)) {
+		t.Errorf("the group should have been read last of all, but the last call is %v", last)
+	}
+}
