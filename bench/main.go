@@ -20,6 +20,7 @@ var benchmarks = map[string]setup{
 	"blackhole": blackHoleBenchmark,
 	"install":   installBenchmark,
 	"latency":   latencyBenchmark,
+	"nodes":     nodesBenchmark,
 	"onap":      onapBenchmark,
 }
 

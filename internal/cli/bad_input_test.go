@@ -174,6 +174,13 @@ func TestWithoutAnOperator(t *testing.T) {
 	})
 	u.writesNothing(func() { wantText(t, u.ok("diff", "web", appChart).stdout, "Would install shop/web", "3 to create") })
 
+	u.refuses(map[string]badInput{
+		"no RollingUpgrades":  bad("serves no RollingUpgrades … --enable nodes", "node", "rotate", "workers"),
+		"a batch of no size":  bad("spec.strategy.maxUnavailable", "node", "rotate", "workers", "--max-unavailable", "0%"),
+		"half a second":       bad("--drain-timeout … whole seconds", "node", "rotate", "workers", "--drain-timeout", "500ms"),
+		"an unknown module":   bad(`no module "node"`, "serve", "--enable", "node"),
+		"a flag of no module": bad("--node-scripts has no effect without --enable nodes", "serve", "--node-scripts"),
+	})
 	u.kubectl("apply", "--server-side", "-f", "../operator/crds")
 	u.kubectl("wait", "--for", "condition=Established", "crd", "--all")
 	u.refuses(map[string]badInput{"one never ran": bad("no davit operator is running … davit serve", "install", "web", appChart)})

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -107,4 +108,17 @@ func TestNodesOperatorEvictsItsOwnPod(t *testing.T) {
 	s.Completes("all")
 	expectReplaced(t, s, 1)
 	expectSame(t, "the runs of the script", scriptLines(t, log), []string{s.Instances()[0].ID})
+}
+
+// TestNodesInTheSandbox types the first commands of docs/nodes.md.
+func TestNodesInTheSandbox(t *testing.T) {
+	t.Parallel()
+	script := shellBlock.FindSubmatch(must(os.ReadFile("../../docs/nodes.md"))(t))[1]
+	env := []string{"PATH=" + filepath.Dir(harness.Binary(t)) + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+	t.Cleanup(func() { _, _ = runShell(".", env, "davit sandbox down") }) // the script does so, unless it fails
+	output, err := runShell(".", env, string(script))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	expectParts(t, output, "Stale instances: 6 of 6", "3 node-6", "node-6 is replaced", "every node of group workers is current")
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/davit-io/davit/test/e2e/harness/nodetest"
 )
 
-// The numbers in these names are those of upgrade-manager's faults, which docs/testing.md lists.
+// The numbers in these names are those of upgrade-manager's faults, which docs/nodes.md lists.
 
 func emptyScene(t *testing.T) *nodetest.Scene {
 	t.Helper()

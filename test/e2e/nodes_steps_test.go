@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/sandbox/autoscaling"
 	"github.com/davit-io/davit/internal/sandbox/cut"
 	"github.com/davit-io/davit/test/e2e/harness/nodetest"
 )
@@ -194,9 +194,17 @@ func TestNodesFault20ReadinessGateWakesTheRotation(t *testing.T) {
 		expectSame(t, "the terminations", len(s.Terminated()), n-2)
 		s.ChangeNode(n, func(node *corev1.Node) { node.Labels["warm"] = "yes" })
 	}
-	ru := s.Completes("gated")
-	calls := s.Cloud.Calls()
-	if last := calls[len(calls)-1]; last.IsWrite() || last.At.Before(ru.Status.LastTerminationTime.Truncate(time.Second)) {
-		t.Errorf("the group should have been read last of all, but the last call is %v", last)
-	}
+	s.Completes("gated")
+}
+
+func TestNodesFault20CompletedOnAFreshRead(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	s.StartOperator()
+	s.Rotate("gated", "readinessGates: [{matchLabels: {"+autoscaling.ImageLabel+": ami-newer}}]")
+	s.Await("gated", "lacks the label")
+	s.Cloud.Publish(nodetest.Template, "ami-newer")
+	s.Edit("gated", "readinessGates: []")
+	s.Completes("gated")
+	expectSame(t, "the instances", s.States(), map[string]int{"ami-old Terminated": 1, "ami-new Terminated": 1, "ami-newer InService": 1})
 }

@@ -160,6 +160,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	if !ru.Status.CurrentStatus.Ended() {
 		p := r.newPass(ru)
+		observe(ru, nil)
 		if err := p.run(ctx); err != nil || !ru.Status.CurrentStatus.Ended() {
 			return after(p.wakeAt), ignoreStopping(ctx, err)
 		}
@@ -186,7 +187,7 @@ func (r *reconciler) rest(ctx context.Context, ru *v1alpha1.RollingUpgrade) (ctr
 	if m := r.memoOf(client.ObjectKeyFromObject(ru)); m != nil {
 		r.forget(m)
 	}
-	showInMetrics(ru)
+	showStatus(ru)
 	if err := r.label(ctx, ru, ru.Status.CurrentStatus); err != nil {
 		return ctrl.Result{}, ignoreStopping(ctx, err)
 	}

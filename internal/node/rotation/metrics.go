@@ -47,10 +47,10 @@ type sample struct {
 	took time.Duration
 }
 
-// observe takes in a status that has just been stored.
+// observe takes in the stored status of a rotation that runs, or has just ended.
 func observe(ru *v1alpha1.RollingUpgrade, samples []sample) {
 	group, status := ru.Spec.AsgName, &ru.Status
-	if showInMetrics(ru); group == "" || status.Journal.Target == "" {
+	if showStatus(ru); group == "" || status.Journal.Target == "" {
 		return
 	}
 	totalNodes.WithLabelValues(group).Set(float64(status.TotalNodes))
@@ -67,7 +67,7 @@ func observe(ru *v1alpha1.RollingUpgrade, samples []sample) {
 	}
 }
 
-func showInMetrics(ru *v1alpha1.RollingUpgrade) {
+func showStatus(ru *v1alpha1.RollingUpgrade) {
 	if ru.Spec.PlanFor == "" {
 		resourceStatus.WithLabelValues(ru.Name).Set(map[v1alpha1.Phase]float64{v1alpha1.PhaseCompleted: 1, v1alpha1.PhaseError: -1}[ru.Status.CurrentStatus])
 	}

@@ -63,9 +63,9 @@ type Settings struct {
 // A Script is text for a shell, with the field that has it.
 type Script struct{ Field, Text string }
 
-// Seconds is a spec's number of seconds as a duration.
+// Seconds is a spec's number of seconds as a duration, which is never below zero.
 func Seconds[N int | int64](n N) time.Duration {
-	return time.Duration(min(n, maxSeconds)) * time.Second
+	return time.Duration(min(max(n, 0), maxSeconds)) * time.Second
 }
 
 // Resolve checks a spec. Its error names the field.
@@ -75,7 +75,7 @@ func Resolve(spec *v1alpha1.RollingUpgradeSpec, defaults Defaults) (Settings, er
 		IgnoreDrainFailures: ptr.Deref(spec.IgnoreDrainFailures, defaults.IgnoreDrainFailures),
 		SoftTaint:           ptr.Deref(spec.SoftTaint, true),
 		LeaveLoadBalancers:  ptr.Deref(spec.LeaveLoadBalancers, true),
-		DrainTimeout:        Seconds(max(ptr.Deref(spec.Strategy.DrainTimeout, defaults.DrainTimeout), 0)),
+		DrainTimeout:        Seconds(ptr.Deref(spec.Strategy.DrainTimeout, defaults.DrainTimeout)),
 		NodeInterval:        Seconds(spec.NodeIntervalSeconds),
 		PostDrainWait:       max(Seconds(spec.PostDrainDelaySeconds), Seconds(spec.PostDrain.WaitSeconds)),
 		ReplacementTimeout:  Seconds(cmp.Or(spec.ReplacementTimeoutSeconds, DefaultReplacementTimeout)),

@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
 )
@@ -307,4 +308,28 @@ func sensitive(path string, goType reflect.Type) (paths []string) {
 		}
 	}
 	return paths
+}
+
+func TestOnlyAnAdministratorRotatesAnotherCluster(t *testing.T) {
+	h := newHub(t)
+	check(t, crds.InstallGroups(t.Context(), h.config, upgrademgr.GroupVersion.Group))
+	owner := h.user(h.namespace, everything)
+	rotation := func(name, spec string) *unstructured.Unstructured {
+		object := h.object(upgrademgr.Kind, name, spec)
+		object.SetAPIVersion(upgrademgr.GroupVersion.String())
+		return object
+	}
+	patch := func(name, text string) error {
+		return owner.Patch(t.Context(), rotation(name, ""), client.RawPatch(types.MergePatchType, []byte(text)))
+	}
+	const denial = "a RollingUpgrade with spec.cluster"
+	bare := rotation("bare", "")
+	delete(bare.Object, "spec")
+	expect(t, owner.Create(t.Context(), bare), "")
+	expect(t, patch("bare", `{"spec":{"cluster":"edge"}}`), denial)
+	expect(t, patch("bare", `{"spec":{"asgName":"web"}}`), "")
+	expect(t, owner.Create(t.Context(), rotation("far", "cluster: edge")), denial)
+	expect(t, h.client(sandboxtest.NewUser(t, h.config).Bind("", AdministratorRole).Config).Create(t.Context(), rotation("far", "cluster: edge")), "")
+	expect(t, patch("far", `{"spec":{"asgName":"web"}}`), denial)
+	expect(t, patch("far", `{"metadata":{"labels":{"team":"a"}}}`), "")
 }

@@ -9,9 +9,7 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"os"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -69,12 +67,7 @@ func Main(m *testing.M) int {
 	klog.SetLogger(logr.Discard())
 
 	// Whatever uses the AWS SDK, here or in a child, finds nothing but loopback.
-	for _, variable := range autoscaling.Env("http://127.0.0.1:1") {
-		name, value, _ := strings.Cut(variable, "=")
-		if err := os.Setenv(name, value); err != nil { //nolint:usetesting // There is no test yet.
-			panic(err)
-		}
-	}
+	autoscaling.Confine()
 
 	renderer = render.NewPool(render.PoolOptions{Timeout: patience})
 	defer renderer.Close()

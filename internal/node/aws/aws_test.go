@@ -1,0 +1,135 @@
+package aws
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/config"
+
+	"github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/node/cloud"
+	"github.com/davit-io/davit/internal/sandbox/autoscaling"
+)
+
+func TestMain(m *testing.M) {
+	autoscaling.Confine()
+	os.Exit(m.Run())
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// start gives a simulation with the group "web", and the ids of that.
+func start(t *testing.T, instances, retries int) (*autoscaling.Cloud, *Cloud, []string) {
+	t.Helper()
+	simulation, err := autoscaling.Start(autoscaling.Delays{})
+	check(t, err)
+	t.Cleanup(simulation.Stop)
+	simulation.Publish("web", "ami-1")
+	simulation.Add(autoscaling.Group{Name: "web", Desired: instances, Source: autoscaling.Source{Template: "web", Version: "$Latest"}})
+	var ids []string
+	for _, instance := range simulation.Instances("web") {
+		ids = append(ids, instance.ID)
+	}
+	return simulation, New(retries, config.WithBaseEndpoint(simulation.URL)), ids
+}
+
+// sizes lists how many ids each call of an action had. A call that failed has its count below zero.
+func sizes(simulation *autoscaling.Cloud, action string) (all []int) {
+	for _, call := range simulation.Calls() {
+		if strings.HasPrefix(call.Action, action) && call.Fault == nil {
+			all = append(all, len(call.IDs))
+		} else if strings.HasPrefix(call.Action, action) {
+			all = append(all, -len(call.IDs))
+		}
+	}
+	return all
+}
+
+func TestEveryPageIsRead(t *testing.T) {
+	simulation, c, ids := start(t, 5, 0)
+	var overrides []autoscaling.Override
+	for n := range 3 {
+		name := fmt.Sprint("kind", n)
+		simulation.Publish(name, "ami-1")
+		simulation.Publish(name, "ami-2")
+		overrides = append(overrides, autoscaling.Override{InstanceType: name, Source: autoscaling.Source{Template: name, Version: []string{"$Latest", "$Default", ""}[n]}})
+		simulation.Add(autoscaling.Group{Name: name})
+	}
+	simulation.Add(autoscaling.Group{Name: "Mixed", Source: autoscaling.Source{Template: "web", Version: "1"}, Overrides: overrides})
+	simulation.ShortenPages(2)
+
+	group, err := c.Group(t.Context(), "mixed")
+	check(t, err)
+	if got, want := fmt.Sprint(group.Name, group.Overrides), "Mixed[{kind0 template kind0 version 2 0} {kind1 template kind1 version 1 0} {kind2 template kind2 version 1 0}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if details, err := c.Details(t.Context(), ids); len(details) != 5 || details[ids[4]].Launched.IsZero() {
+		t.Errorf("got %v and %v", details, err)
+	}
+	if _, err := c.Group(t.Context(), "nowhere"); !errors.Is(err, cloud.ErrNoGroup) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCallsKeepToTheLimits(t *testing.T) {
+	simulation, c, ids := start(t, 150, 0)
+	check(t, c.Standby(t.Context(), "web", ids[:45]))
+	check(t, c.Terminate(t.Context(), "web", ids[45:]))
+	_, err := c.Details(t.Context(), nil)
+	check(t, err)
+	if got := fmt.Sprint(sizes(simulation, "EnterStandby"), sizes(simulation, "Terminate"), sizes(simulation, "DescribeInstances")); got != "[20 20 5] [100 5] []" {
+		t.Errorf("the calls had %s ids", got)
+	}
+	if err := c.Standby(t.Context(), "web", ids[:1]); err == nil || cloud.IsLasting(err) {
+		t.Errorf("Standby for the second time gave %v, want a passing error", err)
+	}
+}
+
+func TestWhatIsGoneIsNoError(t *testing.T) {
+	simulation, c, ids := start(t, 3, 0)
+	check(t, c.Terminate(t.Context(), "web", ids[1:2]))
+	check(t, c.Terminate(t.Context(), "web", ids))
+	if got := sizes(simulation, "Terminate"); !slices.Equal(got, []int{1, -3, 1, -1, 1}) {
+		t.Errorf("the calls had %v ids", got)
+	}
+	check(t, c.Tag(t.Context(), slices.Insert(slices.Clone(ids), 1, "i-forgotten"), v1alpha1.InstanceCompleted))
+	details, err := c.Details(t.Context(), ids)
+	check(t, err)
+	for _, id := range ids {
+		if details[id].State != v1alpha1.InstanceCompleted {
+			t.Errorf("%s has %+v", id, details[id])
+		}
+	}
+}
+
+func TestThrottlingAndRetries(t *testing.T) {
+	simulation, c, ids := start(t, 1, 1)
+	simulation.Throttle(0, 0)
+	for _, err := range []error{c.Standby(t.Context(), "web", ids), c.Tag(t.Context(), ids, v1alpha1.InstanceInProgress)} {
+		if fault, ok := errors.AsType[*cloud.Error](err); !ok || !fault.Throttled || fault.Lasting {
+			t.Errorf("got %#v, want it throttled", err)
+		}
+	}
+	if calls := len(simulation.Calls()); calls != 4 {
+		t.Errorf("there were %d calls, want each one twice", calls)
+	}
+}
+
+func TestNoEndpointPassesAndNoRegionLasts(t *testing.T) {
+	if _, err := New(0).Group(t.Context(), "web"); err == nil || cloud.IsLasting(err) {
+		t.Errorf("got %v, want a passing error", err)
+	}
+	t.Setenv("AWS_REGION", "")
+	if _, err := New(0).Group(t.Context(), "web"); !cloud.IsLasting(err) || !strings.Contains(err.Error(), "AWS_REGION") {
+		t.Errorf("got %v, want a lasting error that names the variable", err)
+	}
+}
