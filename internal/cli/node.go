@@ -57,7 +57,7 @@ func (s *rotationSubmission) run(cmd *cobra.Command, h hub, submit func() (*upgr
 	summary, failure := client.SummarizeRotation(ru), client.RotationFailure(ru)
 	return errors.Join(failure, s.output.write(out, summary, func() {
 		if view.RotationNodes(out, summary); failure == nil {
-			view.Say(out, "RollingUpgrade %s: %s.", h.key(ru.Name), summary.Message)
+			view.Say(out, "RollingUpgrade %s is %s.", h.key(ru.Name), view.RotationState(summary))
 		}
 	}))
 }
@@ -130,8 +130,8 @@ func newNodePauseCommand(g *globals) *cobra.Command {
 	var output format
 	cmd := &cobra.Command{
 		Use:               "pause NAME|GROUP",
-		Short:             "Begin no further drain",
-		Long:              "Pause a rotation. A batch whose drains have begun goes on to its end.",
+		Short:             "Drain no further batch",
+		Long:              "Pause a rotation. A batch that has reached its preDrain script or its drain goes on to its end.",
 		Args:              takes(1, 1),
 		ValidArgsFunction: positions(g.completeRotations),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, args []string) error {

@@ -11,11 +11,11 @@ import (
 	"github.com/davit-io/davit/internal/node/aws"
 	"github.com/davit-io/davit/internal/node/rotation"
 	"github.com/davit-io/davit/internal/node/survey"
-	"github.com/davit-io/davit/internal/sandbox"
+	"github.com/davit-io/davit/internal/operator"
 )
 
 // modules are what --enable can name.
-var modules = []string{sandbox.NodesModule}
+var modules = []string{operator.NodesModule}
 
 func addEnableFlag(cmd *cobra.Command, enabled *[]string) {
 	cmd.Flags().StringSliceVar(enabled, "enable", nil, "also run this `module`: "+strings.Join(modules, ", "))
@@ -31,9 +31,6 @@ func checkModules(enabled []string) error {
 	return nil
 }
 
-// defaultRetries is upgrade-manager's.
-const defaultRetries = 12
-
 // nodeFlags keep upgrade-manager's names.
 type nodeFlags struct {
 	rotation.Options
@@ -46,7 +43,7 @@ func (f *nodeFlags) add(all *pflag.FlagSet) {
 	flags.BoolVar(&f.Scripts, "node-scripts", false, "run the scripts of RollingUpgrades, as the operator")
 	flags.IntVar(&f.MaxParallel, "max-parallel", rotation.DefaultMaxParallel, "`number` of groups to rotate at a time")
 	flags.IntVar(&f.MaxReplacements, "max-replacement-nodes", 0, "`number` of replacements that all eager rotations may have at a time (default: no limit)")
-	flags.IntVar(&f.retries, "max-api-retries", defaultRetries, "`number` of times that the AWS SDK repeats a request")
+	flags.IntVar(&f.retries, "max-api-retries", aws.DefaultRetries, "`number` of times that the AWS SDK repeats a request")
 	flags.IntVar(&f.Defaults.DrainTimeout, "drain-timeout", survey.DefaultDrainTimeout, "`seconds` for a drain whose spec has no limit of its own; 0 for no limit")
 	flags.BoolVar(&f.Defaults.IgnoreDrainFailures, "ignore-drain-failures", false, "terminate a node whose drain has failed, unless its spec says otherwise")
 	flags.BoolVar(&f.EarlyCordon, "early-cordon-nodes", false, "cordon every stale node of a group at the first batch")
@@ -58,9 +55,9 @@ func (f *nodeFlags) add(all *pflag.FlagSet) {
 // options are nil unless the module is enabled.
 func (f *nodeFlags) options(flags *pflag.FlagSet, enabled []string, namespace string) (*rotation.Options, error) {
 	switch given := firstGiven(flags, f.names...); {
-	case !slices.Contains(enabled, sandbox.NodesModule) && given != "":
+	case !slices.Contains(enabled, operator.NodesModule) && given != "":
 		return nil, fmt.Errorf("%s has no effect without --enable nodes", given)
-	case !slices.Contains(enabled, sandbox.NodesModule):
+	case !slices.Contains(enabled, operator.NodesModule):
 		return nil, nil
 	case f.MaxParallel < 1:
 		return nil, fmt.Errorf("--max-parallel must be at least 1, not %d", f.MaxParallel)

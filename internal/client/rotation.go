@@ -54,6 +54,9 @@ func (c *Client) Rotate(ctx context.Context, namespace string, spec upgrademgr.R
 	}
 	ru := &upgrademgr.RollingUpgrade{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: stem + "-"}, Spec: spec}
 	if err := c.hub.Create(ctx, ru, ctrlclient.FieldValidation(metav1.FieldValidationStrict)); err != nil {
+		if kube.IsNamespaceMissing(err) {
+			return nil, fmt.Errorf("the namespace %s does not exist, and a plan creates none: name another with -n", namespace)
+		}
 		return nil, rotationWriteError("creating the RollingUpgrade", err)
 	}
 	return ru, nil
@@ -131,7 +134,7 @@ func (c *Client) FindRotation(ctx context.Context, key Key) (*upgrademgr.Rolling
 	return &all[at], nil
 }
 
-// PauseRotation lets the drains that have begun finish, and no other begin.
+// PauseRotation holds the next batch back.
 func (c *Client) PauseRotation(ctx context.Context, key Key) (*upgrademgr.RollingUpgrade, error) {
 	ru, err := c.FindRotation(ctx, key)
 	if err != nil {
@@ -152,7 +155,7 @@ func (c *Client) ResumeRotation(ctx context.Context, key Key) (*upgrademgr.Rolli
 	if err != nil || ru.Status.CurrentStatus != upgrademgr.PhaseError {
 		return ru, err
 	}
-	ru.Status = upgrademgr.RollingUpgradeStatus{}
+	ru.Status = upgrademgr.RollingUpgradeStatus{Journal: ru.Status.Journal.Lasting()}
 	if err := c.hub.Status().Update(ctx, ru); err != nil {
 		return nil, fmt.Errorf("clearing the status of RollingUpgrade %s/%s: %w", ru.Namespace, ru.Name, err)
 	}

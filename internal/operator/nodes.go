@@ -7,6 +7,9 @@ import (
 	"github.com/davit-io/davit/internal/node/rotation"
 )
 
+// NodesModule is what --enable calls the rotation of nodes.
+const NodesModule = "nodes"
+
 func (w *wiring) addNodes(context.Context) error {
 	if w.options.Nodes == nil {
 		return nil

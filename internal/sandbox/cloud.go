@@ -14,21 +14,21 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/simulation"
 )
 
-// NodesModule is the operator's module that needs a cloud.
-const NodesModule = "nodes"
+// nodesModule is the operator's module that needs a cloud.
+const nodesModule = "nodes"
 
-// HubGroup names the Auto Scaling group of the hub's nodes, and its launch template.
-const HubGroup = "workers"
+// hubGroup names the Auto Scaling group of the hub's nodes, and its launch template.
+const hubGroup = "workers"
 
 // cloudDelays are short enough to sit through, and long enough to watch.
 var cloudDelays = autoscaling.Delays{Launch: 500 * time.Millisecond, InService: time.Second, Join: 2 * time.Second, Standby: time.Second, Terminate: time.Second}
 
-// GroupOf names the group of a cluster's nodes.
-func GroupOf(cluster string) string {
+// groupOf names the group of a cluster's nodes.
+func groupOf(cluster string) string {
 	if cluster == hubName {
-		return HubGroup
+		return hubGroup
 	}
-	return cluster + "-" + HubGroup
+	return cluster + "-" + hubGroup
 }
 
 // startCloud makes each cluster's nodes a group that has a newer image, and returns the variables that lead there.
@@ -41,7 +41,7 @@ func (s *Sandbox) startCloud(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for _, plane := range append([]*controlPlane{s.hub}, s.edges...) {
-		name := GroupOf(plane.name)
+		name := groupOf(plane.name)
 		var nodes []string
 		for i := range plane.nodes {
 			nodes = append(nodes, simulation.NodeName(i))

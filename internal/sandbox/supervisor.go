@@ -61,7 +61,7 @@ func startSupervised(ctx context.Context, opts UpOptions) (*Sandbox, string, err
 	}
 	var address string
 	env := os.Environ()
-	if slices.Contains(opts.Modules, NodesModule) {
+	if slices.Contains(opts.Modules, nodesModule) {
 		var cloud []string
 		cloud, err = s.startCloud(ctx)
 		env = append(withoutAWS(env), cloud...)

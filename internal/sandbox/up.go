@@ -35,7 +35,7 @@ type UpOptions struct {
 	InstallCRDs func(context.Context, *rest.Config) error
 	// Operator also runs `davit serve`, and restarts it whenever it ends.
 	Operator bool
-	// Modules are enabled in it. NodesModule also starts a simulated cloud.
+	// Modules are enabled in it. With nodes, it also has a simulated cloud.
 	Modules []string
 	// Progress receives a line for each step; nil discards them.
 	Progress io.Writer
@@ -97,7 +97,7 @@ func Up(ctx context.Context, opts UpOptions) (kubeconfig string, err error) {
 		return "", err
 	case alive && len(w.clusters()) <= opts.Clusters:
 		return "", fmt.Errorf("the sandbox that runs in %s was started with --clusters %d; `davit sandbox down` ends it", w.dir, len(w.clusters())-1)
-	case alive && slices.Contains(opts.Modules, NodesModule) && !present(w.state(cloudEnvFile)):
+	case alive && slices.Contains(opts.Modules, nodesModule) && !present(w.state(cloudEnvFile)):
 		return "", fmt.Errorf("the sandbox that runs in %s was started without --enable nodes; `davit sandbox down` ends it", w.dir)
 	case alive:
 		sayf(opts.Progress, "A sandbox is already running in %s; it keeps the options that it was started with", w.dir)
@@ -222,7 +222,7 @@ func (w *workspace) launch(ctx context.Context, opts UpOptions) error {
 			sayf(opts.Progress, "Cluster %s is registered; %s reaches it", edge, KubeconfigOf(w.dir, edge))
 		}
 		if env := w.state(cloudEnvFile); present(env) {
-			sayf(opts.Progress, "The nodes are the simulated Auto Scaling group %s, which has a new image: try `davit node rotate %[1]s --plan`", HubGroup)
+			sayf(opts.Progress, "The nodes are the simulated Auto Scaling group %s, which has a new image: try `davit node rotate %[1]s --plan`", hubGroup)
 			sayf(opts.Progress, "Its endpoint is in %s", env)
 		}
 		if report.Operator != "" {

@@ -57,7 +57,7 @@ func TestNodesFault18PassingAndLastingFaults(t *testing.T) {
 	s := nodetest.New(t, 1)
 	faults := map[string][]autoscaling.Fault{
 		"DescribeAutoScalingGroups": {{Status: 500, Code: "ResourceContention"}},
-		"DescribeInstances":         {{Code: "InvalidInstanceID.NotFound"}},
+		"DescribeInstances":         {{Status: 503, Code: "InternalError"}},
 		"CreateTags":                {{Status: 503, Code: "Unavailable"}},
 		nodetest.Standby:            {{Code: "Throttling", Message: "Rate exceeded"}},
 		nodetest.Terminate:          {{Code: "ScalingActivityInProgress"}, {Status: 403, Code: "AccessDenied"}},

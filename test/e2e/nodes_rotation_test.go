@@ -112,6 +112,7 @@ func TestNodesWatcherSeesBrokenPromises(t *testing.T) {
 func crashRotation(t *testing.T, mode string, how cut.Mode, every int) (kinds []string) {
 	t.Helper()
 	r := startWholeRotation(t, mode)
+	r.promises.LateCalls = how == cut.Hold
 	cuts := r.Crash("all", how, every)
 	t.Logf("cuts: %v", cuts)
 	r.expectKept(t)

@@ -96,6 +96,42 @@ func TestNodesFault03NotCompletedWithoutCapacity(t *testing.T) {
 	s.StartOperator()
 	s.Rotate("bad", "replacementTimeoutSeconds: 1")
 	s.Fails("bad", upgrademgr.ReasonNoCapacity, "0 of the 1")
+	s.Rotate("retry", "replacementTimeoutSeconds: 1")
+	s.Fails("retry", upgrademgr.ReasonNoCapacity, "0 of the 1")
+
+	// The group has no Node left, and is still known to be this cluster's.
+	s.Cloud.Publish(nodetest.Template, nodetest.NewImage)
+	s.Cloud.Change(s.Group, func(g *autoscaling.Group) { g.Instances[1].Launched = time.Now().Add(-time.Hour) })
+	s.Rotate("mended", "")
+	s.Completes("mended")
+}
+
+func TestNodesRetriesLoseNoNodeToAFailedGate(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	s.StartOperator()
+	const spec = "{forceRefresh: true, replacementTimeoutSeconds: 3600, readinessGates: [{matchLabels: {warm: 'yes'}}], strategy: {mode: eager}}"
+	for n, name := range []string{"first", "second"} {
+		awaitNextSecond(s)
+		s.Rotate(name, spec)
+		s.Eventually("a replacement", func() bool { return len(s.Instances()) > n+1 })
+		s.Await(name, s.Instances()[n+1].Node+" lacks the label")
+		s.Edit(name, "replacementTimeoutSeconds: 1")
+		s.Fails(name, upgrademgr.ReasonNoCapacity)
+	}
+	expectSame(t, "the terminations", s.Terminated(), nil)
+}
+
+func TestNodesGoodImageEndsTheWaitForABadOne(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	s.Cloud.Publish(nodetest.Template, autoscaling.NeverReady)
+	s.StartOperator()
+	s.Rotate("all", "strategy: {mode: eager}")
+	s.Await("all", "is not Ready")
+	s.Cloud.Publish(nodetest.Template, nodetest.NewImage)
+	s.Completes("all")
+	expectSame(t, "the terminations", s.Terminated(), []string{s.Instances()[1].ID, s.Instances()[0].ID})
 }
 
 func TestNodesFault04Weights(t *testing.T) {

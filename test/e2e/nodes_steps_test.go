@@ -15,6 +15,7 @@ import (
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/sandbox/autoscaling"
 	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/internal/sandbox/simulation"
 	"github.com/davit-io/davit/test/e2e/harness/nodetest"
 )
 
@@ -91,6 +92,22 @@ func TestNodesFault13ScriptsThatFail(t *testing.T) {
 	expectSame(t, "the marks", s.Marks(), nil)
 }
 
+func TestNodesLastScriptsEndBesideOneThatFails(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	s.Nodes.Scripts = true
+	s.StartOperator()
+	release := filepath.Join(t.TempDir(), "release")
+	s.Rotate("all", fmt.Sprintf("{strategy: {maxUnavailable: 2}, postTerminate: {script: 'test $INSTANCE_ID = %s && until test -e %s; do sleep 0.1; done'}}", s.Instances()[1].ID, release))
+	s.Await("all", "running", "postTerminate.script failed")
+	if err := os.WriteFile(release, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ru := s.Fails("all", upgrademgr.ReasonScriptFailed, "no retry runs that again")
+	expectSame(t, "the other's step", ru.Status.Batch[1].Step, upgrademgr.StepTerminated)
+	expectSame(t, "the tag", s.Instances()[0].Tags[upgrademgr.StateTag], "completed")
+}
+
 func scriptLines(t *testing.T, path string) []string {
 	t.Helper()
 	text, err := os.ReadFile(path)
@@ -164,6 +181,52 @@ func TestNodesDrainTakesWhatKubectlTakes(t *testing.T) {
 	expectSame(t, "the pods that stayed", stayed, []string{"agent", "mirror"})
 }
 
+func TestNodesKeepTheBudgetOfPodsThatComeBack(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	s.Deploy("pinned", 2, func(pod *corev1.PodSpec) { pod.NodeName = s.Instances()[0].Node })
+	s.Budget("pinned", 1)
+	s.StartOperator()
+	s.Rotate("one", "strategy: {drainTimeout: 4}")
+	s.Fails("one", upgrademgr.ReasonDrainFailed, "/pinned-")
+}
+
+func TestNodesFailureIsStoredBeforeACordonIsLifted(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 2)
+	s.Block(0)
+	proxy := s.NewProxy()
+	operator := s.StartOperatorBehind(proxy)
+	s.Rotate("all", "strategy: {maxUnavailable: 2}")
+	s.Await("all", "is held by")
+	s.Eventually("the other drain to end", func() bool { return s.Rotation("all").Status.Batch[1].Step == upgrademgr.StepTerminate })
+	lifted := proxy.ArmAt(func(r cut.Request) bool { return r.Resource == "nodes" && r.IsWrite() }, cut.LoseReply)
+	s.Edit("all", "strategy: {drainTimeout: 1}")
+	s.Eventually("a cordon to be lifted", func() bool { return len(lifted) > 0 })
+	operator.Stop()
+
+	s.Budget("held", 0)
+	s.StartOperator()
+	s.Fails("all", upgrademgr.ReasonDrainFailed)
+	expectSame(t, "the terminations", s.Terminated(), nil)
+	expectSame(t, "the marks", s.Marks(), nil)
+}
+
+func TestNodesThatRegisterAgainAreDrainedAgain(t *testing.T) {
+	t.Parallel()
+	s := nodetest.New(t, 1)
+	again := simulation.NewNode(s.Node(0).Name, "")
+	again.Spec, again.Labels[autoscaling.GroupLabel] = s.Node(0).Spec, s.Group
+	s.StartOperator()
+	s.Rotate("one", "postDrainDelaySeconds: 3600")
+	s.Await("one", "post_wait")
+	s.Kubectl("delete", "node", again.Name)
+	s.Create(again)
+	pod := s.Block(0)
+	s.Edit("one", "postDrainDelaySeconds: 0")
+	s.Await("one", "drain: pod "+pod)
+}
+
 func TestNodesThatGoEarlyOrLinger(t *testing.T) {
 	t.Parallel()
 	s := nodetest.New(t, 2)
@@ -192,6 +255,15 @@ func TestNodesFault20ReadinessGateWakesTheRotation(t *testing.T) {
 		s.Eventually("a replacement", func() bool { return len(s.Instances()) > n })
 		s.Await("gated", "Node "+s.Instances()[n].Node+" lacks the label warm=yes")
 		expectSame(t, "the terminations", len(s.Terminated()), n-2)
+		// A timer would read the group first.
+		s.Eventually("a change of a Node to be noticed with no call", func() bool {
+			calls := len(s.Cloud.Calls())
+			s.ChangeNode(n, func(node *corev1.Node) { node.Labels["broken"] = "yes" })
+			s.Await("gated", "lacks the label broken=")
+			s.ChangeNode(n, func(node *corev1.Node) { delete(node.Labels, "broken") })
+			s.Await("gated", "lacks the label warm=yes")
+			return len(s.Cloud.Calls()) == calls
+		})
 		s.ChangeNode(n, func(node *corev1.Node) { node.Labels["warm"] = "yes" })
 	}
 	s.Completes("gated")

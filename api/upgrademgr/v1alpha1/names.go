@@ -21,6 +21,8 @@ const (
 	InstanceInProgress  InstanceState = "in-progress"
 	InstanceFailedDrain InstanceState = "failed-drain"
 	InstanceCompleted   InstanceState = "completed"
+	// InstanceFailedJoin is on a replacement that did not come to count in time.
+	InstanceFailedJoin InstanceState = "failed-join"
 )
 
 // ConditionComplete is true at either ending, beside Ready, Reconciling and Stalled.

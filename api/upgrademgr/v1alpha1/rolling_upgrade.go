@@ -62,7 +62,7 @@ type RollingUpgradeSpec struct {
 	// PlanFor names a group in place of asgName. Nothing is changed, and status.plan says what would be.
 	// It is no flag beside asgName, because upgrade-manager would ignore that and rotate the group.
 	PlanFor string `json:"planFor,omitempty"`
-	// Paused lets the drains that have begun finish, and begins no other.
+	// Paused holds the next batch before predrain_script. One that is past that point goes on to its end.
 	Paused bool `json:"paused,omitempty"`
 	// Canary makes the first batch one node.
 	Canary bool `json:"canary,omitempty"`
@@ -72,7 +72,7 @@ type RollingUpgradeSpec struct {
 	SoftTaint *bool `json:"softTaint,omitempty"`
 	// LeaveLoadBalancers labels a node as excluded from external load balancers before it is drained. Default: true.
 	LeaveLoadBalancers *bool `json:"leaveLoadBalancers,omitempty"`
-	// LoadBalancerDelaySeconds is the pause between that label and the first eviction.
+	// LoadBalancerDelaySeconds is the pause between that label and the first eviction. Default: none.
 	LoadBalancerDelaySeconds int `json:"loadBalancerDelaySeconds,omitempty"`
 	// ReplacementTimeoutSeconds limits each wait for the group to be at capacity. Default: 900.
 	ReplacementTimeoutSeconds int `json:"replacementTimeoutSeconds,omitempty"`
@@ -80,7 +80,7 @@ type RollingUpgradeSpec struct {
 	ScriptTimeoutSeconds int `json:"scriptTimeoutSeconds,omitempty"`
 	// NodeLeaveTimeoutSeconds limits the wait for a terminated instance's Node to go. The rotation then goes on. Default: 120.
 	NodeLeaveTimeoutSeconds int `json:"nodeLeaveTimeoutSeconds,omitempty"`
-	// TTLSecondsAfterFinished has the object deleted that long after either ending. Default: never.
+	// TTLSecondsAfterFinished has the object deleted that long after either ending, but no sooner than 3 s. Default: never.
 	TTLSecondsAfterFinished *int `json:"ttlSecondsAfterFinished,omitempty"`
 }
 

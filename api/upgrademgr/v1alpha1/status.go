@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // A Phase is init (queued), running, completed or error.
@@ -151,9 +152,11 @@ type Member struct {
 	Step Step `json:"step,omitempty"`
 	// Since is when the step began.
 	Since metav1.MicroTime `json:"since,omitzero"`
+	// Drained is the UID of the Node that was drained. One that registers anew is drained again.
+	Drained types.UID `json:"drained,omitempty"`
 	// Message says what the step waits for, or why it failed.
 	Message string `json:"message,omitempty"`
-	// Blocked lists the first 5 pods that hold its drain up.
+	// Blocked lists the first 5 pods that hold its drain up. Only 50 members of a batch have this and a message.
 	Blocked []BlockedPod `json:"blocked,omitempty"`
 }
 
@@ -197,6 +200,21 @@ type Journal struct {
 	ReadyInstances []string `json:"readyInstances,omitempty"`
 	// InstancesNoted tells an empty readyInstances from one that has not been taken.
 	InstancesNoted bool `json:"instancesNoted,omitempty"`
+	// Failure is why the rotation is about to end in error. It is stored before any cordon is lifted.
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// A Failure ends a rotation.
+type Failure struct {
+	// Reason is one word, for programs.
+	Reason string `json:"reason,omitempty"`
+	// Message is for people.
+	Message string `json:"message,omitempty"`
+}
+
+// Lasting is what holds for a rotation that is started anew: which Instances were ready before it did any harm.
+func (j *Journal) Lasting() Journal {
+	return Journal{ReadyInstances: j.ReadyInstances, InstancesNoted: j.InstancesNoted}
 }
 
 // A Plan is what a rotation would do now.

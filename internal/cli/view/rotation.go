@@ -14,6 +14,11 @@ import (
 	"github.com/davit-io/davit/internal/client"
 )
 
+// RotationState words how a rotation that rests stands.
+func RotationState(s client.RotationSummary) string {
+	return explained(ansi.Strip(phaseCell(s)), s.Message)
+}
+
 func phaseCell(s client.RotationSummary) string {
 	switch {
 	case s.Status == upgrademgr.PhaseCompleted:

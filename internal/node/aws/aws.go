@@ -18,15 +18,20 @@ import (
 	"github.com/davit-io/davit/internal/node/cloud"
 )
 
+// DefaultRetries is upgrade-manager's.
+const DefaultRetries = 12
+
 const (
-	// callTimeout bounds a method with all its pages and retries, since it holds a worker. The controller tries again.
-	callTimeout = 30 * time.Second
-	maxBackoff  = 5 * time.Second
+	// callTimeout bounds a method's requests, since it holds a worker. The pauses between retries come on top.
+	callTimeout = 20 * time.Second
+	// maxBackoff is short, for the controller has a backoff of its own that holds nothing.
+	maxBackoff = time.Second
 )
 
 // A Cloud is one account and region. It is safe for concurrent use.
 type Cloud struct {
-	load []func(*config.LoadOptions) error
+	load    []func(*config.LoadOptions) error
+	timeout time.Duration
 
 	mu      sync.Mutex
 	clients *clients
@@ -46,7 +51,10 @@ func New(retries int, more ...func(*config.LoadOptions) error) *Cloud {
 			o.Backoff = retry.NewExponentialJitterBackoff(maxBackoff)
 		})
 	}
-	return &Cloud{load: append([]func(*config.LoadOptions) error{config.WithEC2IMDSRegion(), config.WithRetryer(retryer)}, more...)}
+	return &Cloud{
+		load:    append([]func(*config.LoadOptions) error{config.WithEC2IMDSRegion(), config.WithRetryer(retryer)}, more...),
+		timeout: callTimeout + time.Duration(retries)*maxBackoff,
+	}
 }
 
 func (c *Cloud) connect(ctx context.Context) (*clients, error) {
@@ -60,7 +68,7 @@ func (c *Cloud) connect(ctx context.Context) (*clients, error) {
 		err = errors.New("no region is set")
 	}
 	if err != nil {
-		return nil, &cloud.Error{Err: fmt.Errorf("the operator has no AWS settings (is AWS_REGION set?): %w", err), Lasting: true}
+		return nil, &cloud.Error{Err: fmt.Errorf("the operator has no AWS settings (is AWS_REGION set?): %w", err), Anonymous: true}
 	}
 	c.clients = &clients{scaling: autoscaling.NewFromConfig(settings), ec2: newEC2Calls(ec2.NewFromConfig(settings))}
 	return c.clients, nil
@@ -68,7 +76,7 @@ func (c *Cloud) connect(ctx context.Context) (*clients, error) {
 
 // with gives one method its clients and its time limit.
 func (c *Cloud) with(ctx context.Context, do func(context.Context, *clients) error) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	connected, err := c.connect(ctx)
 	if err != nil {

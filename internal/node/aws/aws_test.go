@@ -101,8 +101,9 @@ func TestWhatIsGoneIsNoError(t *testing.T) {
 	if got := sizes(simulation, "Terminate"); !slices.Equal(got, []int{1, -3, 1, -1, 1}) {
 		t.Errorf("the calls had %v ids", got)
 	}
-	check(t, c.Tag(t.Context(), slices.Insert(slices.Clone(ids), 1, "i-forgotten"), v1alpha1.InstanceCompleted))
-	details, err := c.Details(t.Context(), ids)
+	asked := slices.Insert(slices.Clone(ids), 1, "i-forgotten")
+	check(t, c.Tag(t.Context(), asked, v1alpha1.InstanceCompleted))
+	details, err := c.Details(t.Context(), asked)
 	check(t, err)
 	for _, id := range ids {
 		if details[id].State != v1alpha1.InstanceCompleted {
@@ -112,24 +113,27 @@ func TestWhatIsGoneIsNoError(t *testing.T) {
 }
 
 func TestThrottlingAndRetries(t *testing.T) {
-	simulation, c, ids := start(t, 1, 1)
+	simulation, c, ids := start(t, 1, DefaultRetries)
 	simulation.Throttle(0, 0)
-	for _, err := range []error{c.Standby(t.Context(), "web", ids), c.Tag(t.Context(), ids, v1alpha1.InstanceInProgress)} {
+	for _, err := range []error{c.Standby(t.Context(), "web", ids), New(0, config.WithBaseEndpoint(simulation.URL)).Tag(t.Context(), ids, v1alpha1.InstanceInProgress)} {
 		if fault, ok := errors.AsType[*cloud.Error](err); !ok || !fault.Throttled || fault.Lasting {
 			t.Errorf("got %#v, want it throttled", err)
 		}
 	}
-	if calls := len(simulation.Calls()); calls != 4 {
-		t.Errorf("there were %d calls, want each one twice", calls)
+	if calls := len(simulation.Calls()); calls != DefaultRetries+2 {
+		t.Errorf("there were %d calls, want two and every retry of the first", calls)
 	}
 }
 
-func TestNoEndpointPassesAndNoRegionLasts(t *testing.T) {
-	if _, err := New(0).Group(t.Context(), "web"); err == nil || cloud.IsLasting(err) {
-		t.Errorf("got %v, want a passing error", err)
-	}
-	t.Setenv("AWS_REGION", "")
-	if _, err := New(0).Group(t.Context(), "web"); !cloud.IsLasting(err) || !strings.Contains(err.Error(), "AWS_REGION") {
-		t.Errorf("got %v, want a lasting error that names the variable", err)
+func TestWhatIsMissingBeforeACall(t *testing.T) {
+	for _, tt := range []struct {
+		unset, want string
+		anonymous   bool
+	}{{"NOTHING", "connection refused", false}, {"AWS_ACCESS_KEY_ID", "getting the credentials", true}, {"AWS_REGION", "AWS_REGION", true}} {
+		t.Setenv(tt.unset, "")
+		_, err := New(0).Group(t.Context(), "web")
+		if fault, ok := errors.AsType[*cloud.Error](err); !ok || fault.Lasting || fault.Anonymous != tt.anonymous || !strings.Contains(err.Error(), tt.want) {
+			t.Errorf("without %s: got %#v: %v", tt.unset, err, err)
+		}
 	}
 }

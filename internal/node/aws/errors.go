@@ -14,12 +14,12 @@ import (
 	"github.com/davit-io/davit/internal/node/cloud"
 )
 
-// unknownInstance is also what EC2 says of one that it has only just launched.
+// unknownInstance is what EC2 says an hour after an instance's end, and for a moment after its launch.
 const unknownInstance = "InvalidInstanceID.NotFound"
 
 // passingCodes come with HTTP 400, and yet a later call may succeed.
 var passingCodes = []string{
-	"ScalingActivityInProgress", "ResourceContention", unknownInstance,
+	"ScalingActivityInProgress", "ResourceContention",
 	"ExpiredToken", "ExpiredTokenException", "RequestExpired", "RequestTimeout", "RequestTimeoutException",
 }
 
@@ -36,12 +36,13 @@ func failure(action string, err error) error {
 	}
 	answer, answered := errors.AsType[smithy.APIError](err)
 	response, _ := errors.AsType[*smithyhttp.ResponseError](err)
-	if !answered || response == nil {
-		return &cloud.Error{Err: fmt.Errorf("%s: %w", action, err)}
-	}
-	// It may be STS that has refused, on the way to the credentials.
-	if strings.Contains(err.Error(), "get identity:") {
+	// The SDK gives a failure of the credential chain no type.
+	anonymous := strings.Contains(err.Error(), "get identity:")
+	if anonymous {
 		action = "getting the credentials for " + action
+	}
+	if !answered || response == nil {
+		return &cloud.Error{Err: fmt.Errorf("%s: %w", action, err), Anonymous: anonymous}
 	}
 	_, throttled := retry.DefaultThrottleErrorCodes[answer.ErrorCode()]
 	throttled = throttled || response.HTTPStatusCode() == http.StatusTooManyRequests

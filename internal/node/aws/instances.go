@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -30,23 +31,39 @@ func (c *Cloud) inChunks(ctx context.Context, ids []string, size int, do func(co
 	return nil
 }
 
+// known makes an EC2 call for all the ids that EC2 knows. One that it does not fails a whole call, which is then halved.
+func known(ids []string, call func(ids []string) error) error {
+	switch err, half := call(ids), len(ids)/2; {
+	case !hasCode(err, unknownInstance):
+		return err
+	case half == 0:
+		return nil
+	default:
+		return cmp.Or(known(ids[:half], call), known(ids[half:], call))
+	}
+}
+
 // Details implements [cloud.Cloud].
 func (c *Cloud) Details(ctx context.Context, ids []string) (map[string]cloud.Details, error) {
 	all := map[string]cloud.Details{}
 	return all, c.inChunks(ctx, ids, maxEC2, func(ctx context.Context, c *clients, ids []string) error {
-		for pages := ec2.NewDescribeInstancesPaginator(c.ec2, &ec2.DescribeInstancesInput{InstanceIds: ids}); pages.HasMorePages(); {
-			page, err := pages.NextPage(ctx)
-			if err != nil {
-				return failure("ec2:DescribeInstances", err)
-			}
-			for _, reservation := range page.Reservations {
-				for _, instance := range reservation.Instances {
-					all[awssdk.ToString(instance.InstanceId)] = cloud.Details{Launched: awssdk.ToTime(instance.LaunchTime), State: stateOf(instance.Tags)}
-				}
+		return failure("ec2:DescribeInstances", known(ids, func(ids []string) error { return c.describe(ctx, ids, all) }))
+	})
+}
+
+func (c *clients) describe(ctx context.Context, ids []string, into map[string]cloud.Details) error {
+	for pages := ec2.NewDescribeInstancesPaginator(c.ec2, &ec2.DescribeInstancesInput{InstanceIds: ids}); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return err
+		}
+		for _, reservation := range page.Reservations {
+			for _, instance := range reservation.Instances {
+				into[awssdk.ToString(instance.InstanceId)] = cloud.Details{Launched: awssdk.ToTime(instance.LaunchTime), State: stateOf(instance.Tags)}
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 func stateOf(tags []types.Tag) v1alpha1.InstanceState {
@@ -58,27 +75,14 @@ func stateOf(tags []types.Tag) v1alpha1.InstanceState {
 	return ""
 }
 
-// Tag passes over instances that EC2 has forgotten, which it does an hour after their end.
+// Tag passes over instances that EC2 has forgotten.
 func (c *Cloud) Tag(ctx context.Context, ids []string, state v1alpha1.InstanceState) error {
 	return c.inChunks(ctx, ids, maxEC2, func(ctx context.Context, c *clients, ids []string) error {
-		return failure("ec2:CreateTags", c.tag(ctx, ids, state))
-	})
-}
-
-func (c *clients) tag(ctx context.Context, ids []string, state v1alpha1.InstanceState) error {
-	_, err := c.ec2.createTags(ctx, &ec2.CreateTagsInput{Resources: ids, Tags: []types.Tag{{Key: new(v1alpha1.StateTag), Value: new(string(state))}}})
-	switch half := len(ids) / 2; {
-	case !hasCode(err, unknownInstance):
-		return err
-	case half == 0:
-		return nil
-	default:
-		// One unknown id fails the whole call.
-		if err := c.tag(ctx, ids[:half], state); err != nil {
+		return failure("ec2:CreateTags", known(ids, func(ids []string) error {
+			_, err := c.ec2.createTags(ctx, &ec2.CreateTagsInput{Resources: ids, Tags: []types.Tag{{Key: new(v1alpha1.StateTag), Value: new(string(state))}}})
 			return err
-		}
-		return c.tag(ctx, ids[half:], state)
-	}
+		}))
+	})
 }
 
 // Standby fails for a passing reason if an instance is no longer in service, as after a lost reply: the caller looks again.

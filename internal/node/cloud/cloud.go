@@ -13,7 +13,7 @@ import (
 type Cloud interface {
 	// Group reads a group afresh, with its templates' versions resolved.
 	Group(ctx context.Context, name string) (*Group, error)
-	// Details reads what a group does not say of its instances, by their ids.
+	// Details reads what a group does not say of its instances, by their ids. It leaves out one that is too new or too long gone.
 	Details(ctx context.Context, ids []string) (map[string]Details, error)
 	// Tag sets the state of instances.
 	Tag(ctx context.Context, ids []string, state v1alpha1.InstanceState) error
@@ -35,6 +35,8 @@ type Error struct {
 	Lasting bool
 	// Throttled means that the account makes too many calls.
 	Throttled bool
+	// Anonymous means that there were no settings or credentials to make the call with, which may or may not last.
+	Anonymous bool
 }
 
 func (e *Error) Error() string { return e.Err.Error() }

@@ -17,11 +17,49 @@ import (
 	"github.com/davit-io/davit/internal/kube"
 )
 
-func budgetsOf(pod *corev1.Pod, all []*policyv1.PodDisruptionBudget) []*policyv1.PodDisruptionBudget {
-	return slices.DeleteFunc(slices.Clone(all), func(budget *policyv1.PodDisruptionBudget) bool {
-		selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
-		return budget.Namespace != pod.Namespace || err != nil || !selector.Matches(labels.Set(pod.Labels))
+// budgets are by namespace.
+type budgets map[string][]selecting
+
+type selecting struct {
+	*policyv1.PodDisruptionBudget
+	selector labels.Selector
+}
+
+func index(all []*policyv1.PodDisruptionBudget) budgets {
+	indexed := budgets{}
+	for _, budget := range all {
+		if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil {
+			indexed[budget.Namespace] = append(indexed[budget.Namespace], selecting{budget, selector})
+		}
+	}
+	return indexed
+}
+
+func (b budgets) of(pod *corev1.Pod) (own []*policyv1.PodDisruptionBudget) {
+	for _, budget := range b[pod.Namespace] {
+		if budget.selector.Matches(labels.Set(pod.Labels)) {
+			own = append(own, budget.PodDisruptionBudget)
+		}
+	}
+	return own
+}
+
+// spares reports whether a pod's budgets still hold once all the doomed pods are gone.
+func (b budgets) spares(pod *corev1.Pod, doomed []*corev1.Pod) bool {
+	return !slices.ContainsFunc(b.of(pod), func(budget *policyv1.PodDisruptionBudget) bool {
+		left := budget.Status.CurrentHealthy
+		for _, other := range doomed {
+			if isHealthy(other) && slices.Contains(b.of(other), budget) {
+				left--
+			}
+		}
+		return left < budget.Status.DesiredHealthy
 	})
+}
+
+func isHealthy(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil &&
+		slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue })
 }
 
 func blocked(pod *corev1.Pod, budgets []*policyv1.PodDisruptionBudget, why string) v1alpha1.BlockedPod {
@@ -50,9 +88,8 @@ func objection(pod *corev1.Pod, budgets []*policyv1.PodDisruptionBudget) string 
 		return "Kubernetes evicts no pod that has more than one budget"
 	}
 	status := budgets[0].Status
-	healthy := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue })
 	unhealthyMayGo := ptr.Deref(budgets[0].Spec.UnhealthyPodEvictionPolicy, "") == policyv1.AlwaysAllow || status.DesiredHealthy > 0 && status.CurrentHealthy >= status.DesiredHealthy
-	if status.DisruptionsAllowed > 0 || !healthy && unhealthyMayGo {
+	if status.DisruptionsAllowed > 0 || !isHealthy(pod) && unhealthyMayGo {
 		return ""
 	}
 	return fmt.Sprintf("it needs %d healthy pods and has %d", status.DesiredHealthy, status.CurrentHealthy)
@@ -68,13 +105,14 @@ func Forecast(ctx context.Context, client kubernetes.Interface, nodes []string) 
 	for i := range list.Items {
 		all = append(all, &list.Items[i])
 	}
+	indexed := index(all)
 	found := make([][]v1alpha1.BlockedPod, len(nodes))
 	err = kube.Each(nodes, func(i int, node string) error {
 		pods, err := listPods(ctx, client, node)
 		for _, pod := range slices.DeleteFunc(pods, stays) {
-			budgets := budgetsOf(pod, all)
-			if why := objection(pod, budgets); why != "" {
-				found[i] = append(found[i], blocked(pod, budgets, why))
+			own := indexed.of(pod)
+			if why := objection(pod, own); why != "" {
+				found[i] = append(found[i], blocked(pod, own, why))
 			}
 		}
 		return err

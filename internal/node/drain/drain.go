@@ -20,6 +20,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	coreinformers "k8s.io/client-go/informers/core/v1"
 	policyinformers "k8s.io/client-go/informers/policy/v1"
 	"k8s.io/client-go/kubernetes"
@@ -44,6 +45,8 @@ type Drainer struct {
 
 	mu   sync.Mutex
 	pods map[string]cache.SharedIndexInformer
+	// namespaces are those of the pods that have been seen.
+	namespaces sets.Set[string]
 	// tried has the last eviction of each pod.
 	tried map[types.UID]attempt
 	// room has when each budget was last seen to make room, by its UID.
@@ -60,7 +63,7 @@ type attempt struct {
 func Start(ctx context.Context, client kubernetes.Interface, changed func()) *Drainer {
 	d := &Drainer{
 		client: client, changed: changed, budgets: policyinformers.NewPodDisruptionBudgetInformer(client, "", 0, nil),
-		pods: map[string]cache.SharedIndexInformer{}, tried: map[types.UID]attempt{}, room: map[types.UID]time.Time{},
+		pods: map[string]cache.SharedIndexInformer{}, namespaces: sets.New[string](), tried: map[types.UID]attempt{}, room: map[types.UID]time.Time{},
 	}
 	d.life, d.Stop = context.WithCancel(ctx)
 	d.run(d.budgets)
@@ -69,16 +72,23 @@ func Start(ctx context.Context, client kubernetes.Interface, changed func()) *Dr
 
 func (d *Drainer) run(informer cache.SharedIndexInformer) {
 	hear := func(object any) {
-		if budget, ok := object.(*policyv1.PodDisruptionBudget); ok && budget.Status.DisruptionsAllowed > 0 {
-			d.mu.Lock()
-			d.room[budget.UID] = time.Now()
-			d.mu.Unlock()
+		if budget, ok := object.(*policyv1.PodDisruptionBudget); !ok || d.noteBudget(budget) {
+			d.changed()
 		}
-		d.changed()
 	}
 	// It fails only for an informer that has stopped.
 	_, _ = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: hear, DeleteFunc: hear, UpdateFunc: func(_, after any) { hear(after) }})
 	go informer.RunWithContext(d.life)
+}
+
+// noteBudget reports whether a budget may concern a pod on the nodes.
+func (d *Drainer) noteBudget(budget *policyv1.PodDisruptionBudget) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if budget.Status.DisruptionsAllowed > 0 {
+		d.room[budget.UID] = time.Now()
+	}
+	return d.namespaces.Has(budget.Namespace)
 }
 
 // A Node is one that has been cordoned.
@@ -91,38 +101,57 @@ type Node struct {
 // Step evicts what may be evicted now, and lists the pods that are left, those that are held first. With none, the drain is over.
 // An error may come with that list: see [IsHopeless].
 func (d *Drainer) Step(ctx context.Context, node Node) ([]v1alpha1.BlockedPod, error) {
-	now := time.Now()
-	ignored := func(pod *corev1.Pod) bool {
-		return stays(pod) || cameBack(pod, node.Cordoned) || abandoned(pod, node.Ready, now)
-	}
-	pods := slices.DeleteFunc(d.watched(node.Name), ignored)
+	all := index(items[*policyv1.PodDisruptionBudget](d.budgets))
+	pods := d.due(node, d.watched(node.Name), all)
 	if len(pods) == 0 {
 		listed, err := listPods(ctx, d.client, node.Name)
 		if err != nil {
 			return nil, err
 		}
-		pods = slices.DeleteFunc(listed, ignored)
+		pods = d.due(node, listed, all)
 	}
-	budgets := items[*policyv1.PodDisruptionBudget](d.budgets)
 	slices.SortFunc(pods, func(a, b *corev1.Pod) int { return strings.Compare(nameOf(a), nameOf(b)) })
-	held, leaving := make([][]v1alpha1.BlockedPod, len(pods)), make([][]v1alpha1.BlockedPod, len(pods))
-	err := kube.Each(pods, func(i int, pod *corev1.Pod) error {
-		own := budgetsOf(pod, budgets)
-		refusal := d.evict(ctx, pod, own)
-		if refusal == nil {
-			leaving[i] = append(leaving[i], blocked(pod, nil, lingering(pod)))
-			return nil
-		}
-		if !apierrors.IsTooManyRequests(refusal) && len(own) < 2 {
-			own = nil
-		}
-		held[i] = append(held[i], blocked(pod, own, reason(refusal)))
-		if IsHopeless(refusal) {
-			return fmt.Errorf("evicting pod %s: %w", nameOf(pod), refusal)
-		}
+	refusals := make([]error, len(pods))
+	_ = kube.Each(pods, func(i int, pod *corev1.Pod) error { // each reports through its refusal
+		refusals[i] = d.evict(ctx, pod, all.of(pod))
 		return nil
 	})
-	return slices.Concat(slices.Concat(held...), slices.Concat(leaving...)), err
+	var held, leaving []v1alpha1.BlockedPod
+	for i, pod := range pods {
+		switch own := all.of(pod); {
+		case refusals[i] == nil:
+			leaving = append(leaving, blocked(pod, nil, lingering(pod)))
+		case apierrors.IsTooManyRequests(refusals[i]) || len(own) > 1:
+			held = append(held, blocked(pod, own, reason(refusals[i])))
+		default:
+			held = append(held, blocked(pod, nil, reason(refusals[i])))
+		}
+	}
+	// Until then, the other pods get their time.
+	if len(pods) > 0 && !slices.ContainsFunc(refusals, func(err error) bool { return !IsHopeless(err) }) {
+		return held, fmt.Errorf("evicting pod %s: %w", nameOf(pods[0]), refusals[0])
+	}
+	return append(held, leaving...), nil
+}
+
+// due picks the pods that the drain waits for. One that has come back goes down with its node, if its budget can spare it.
+func (d *Drainer) due(node Node, pods []*corev1.Pod, all budgets) []*corev1.Pod {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	doomed := sync.OnceValue(func() []*corev1.Pod {
+		doomed := slices.Clone(pods)
+		for name, informer := range d.pods {
+			if name != node.Name {
+				doomed = append(doomed, items[*corev1.Pod](informer)...)
+			}
+		}
+		return doomed
+	})
+	now := time.Now()
+	return slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool {
+		d.namespaces.Insert(pod.Namespace)
+		return stays(pod) || abandoned(pod, node.Ready, now) || cameBack(pod, node.Cordoned) && all.spares(pod, doomed())
+	})
 }
 
 // IsHopeless reports whether a step's error will last. A webhook's denial may not: operators use those as budgets.

@@ -19,6 +19,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/node/survey"
 )
 
@@ -26,6 +27,8 @@ const (
 	byInstance = "instance"
 	// maxWritten is how many Nodes can be newer than the watch at one time.
 	maxWritten = 5000
+	// refusalLife is the longest that an informer waits before it tries again.
+	refusalLife = time.Minute
 )
 
 // InstanceOf gives the id of a Node's instance. It is empty for a Node that has no providerID yet.
@@ -42,7 +45,12 @@ type Watch struct {
 	informer cache.SharedIndexInformer
 	// written lays this process's own writes over the informer's store.
 	written cache.MutationCache
-	fault   atomic.Pointer[error]
+	fault   atomic.Pointer[fault]
+}
+
+type fault struct {
+	err error
+	at  time.Time
 }
 
 // Start watches until Stop is called or ctx ends. changed hears of each change that matters, and of the first listing.
@@ -55,8 +63,9 @@ func Start(ctx context.Context, client kubernetes.Interface, changed func()) *Wa
 		cache.MutationCacheOptions{Indexer: informer.GetIndexer(), TTL: time.Minute, MaxCacheSize: maxWritten})}
 	// These fail only for an informer that has started.
 	_ = informer.SetTransform(func(node any) (any, error) { return slim(node.(*corev1.Node)), nil })
-	_ = informer.SetWatchErrorHandler(func(_ *cache.Reflector, err error) {
-		w.fault.Store(&err)
+	_ = informer.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
+		cache.DefaultWatchErrorHandler(ctx, r, err)
+		w.fault.Store(&fault{err, time.Now()})
 		changed()
 	})
 	_, _ = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
@@ -94,15 +103,13 @@ func slim(node *corev1.Node) *corev1.Node {
 	return kept
 }
 
-// Synced reports whether the Nodes have been listed. If not, the error is why the last attempt failed, if one has.
+// Synced reports whether the Nodes have been listed, and may still be. If not, the error is why, if an attempt has failed.
 func (w *Watch) Synced() (bool, error) {
-	if w.informer.HasSynced() {
-		return true, nil
+	synced, last := w.informer.HasSynced(), w.fault.Load()
+	if last != nil && (!synced || kube.IsRefusal(last.err) && time.Since(last.at) < refusalLife) {
+		return false, last.err
 	}
-	if fault := w.fault.Load(); fault != nil {
-		return false, *fault
-	}
-	return false, nil
+	return synced, nil
 }
 
 // Of gives an instance's Node, or nil. Of two, as after a change of the host's name, it gives the newer.

@@ -59,10 +59,13 @@ func (p *pass) joinedLate(m v1alpha1.Member) bool {
 
 // prepare is all that comes before a node is disturbed.
 func (p *pass) prepare(ctx context.Context) error {
+	// Under a new target, other nodes may be stale or have to go first, such as a replacement with a bad image.
+	outdated := p.status.Journal.Target != p.target()
 	if p.drop(func(m v1alpha1.Member) bool {
 		_, there := p.survey.Find(m.InstanceID)
-		return !there || p.joinedLate(m)
+		return outdated || !there || p.joinedLate(m)
 	}) {
+		p.memo.standbyAsked = time.Time{}
 		return errAgain
 	}
 	if p.paused() {
@@ -161,6 +164,13 @@ func (p *pass) terminate(ctx context.Context) error {
 	if p.drop(p.joinedLate) {
 		return errAgain
 	}
+	for i := range p.status.Batch {
+		m := &p.status.Batch[i]
+		if node := p.memo.nodes.Of(m.InstanceID); node != nil && node.UID != m.Drained {
+			m.Step, m.Since, m.NodeName = v1alpha1.StepDrain, microNow(), node.Name
+			return errAgain
+		}
+	}
 	machines := p.machines()
 	if absent := survey.IDs(slices.DeleteFunc(slices.Clone(machines), func(m survey.Machine) bool { return m.Node != nil })); len(absent) > 0 {
 		if found, err := p.memo.nodes.AnyOf(ctx, absent); found || err != nil {
@@ -185,21 +195,27 @@ func (p *pass) terminate(ctx context.Context) error {
 func (p *pass) closeBatch(ctx context.Context) error {
 	var lingering []string
 	for _, m := range p.status.Batch {
-		if p.memo.nodes.Of(m.InstanceID) == nil {
-			continue
-		}
-		if due := m.Since.Add(p.settings.NodeLeaveTimeout); time.Now().Before(due) {
+		_, listed := p.survey.Find(m.InstanceID)
+		switch due := m.Since.Add(p.settings.NodeLeaveTimeout); {
+		case !listed && p.memo.nodes.Of(m.InstanceID) == nil:
+		case !time.Now().Before(due):
+			lingering = append(lingering, m.Name())
+		case listed:
+			// While the group lags, the instance would be picked again.
+			p.say(v1alpha1.ReasonRotating, "waiting for the group to show that instance %s is terminated", m.InstanceID)
+			p.wakeBy(due)
+			return p.poll(launchPoll)
+		default:
 			p.say(v1alpha1.ReasonRotating, "waiting for Node %s to leave the cluster", m.Name())
 			p.wakeBy(due)
 			return nil
 		}
-		lingering = append(lingering, m.Name())
 	}
 	if err := p.tag(ctx, instancesOf(p.status.Batch), v1alpha1.InstanceCompleted); err != nil {
 		return err
 	}
 	if len(lingering) > 0 {
-		p.warn(lingering[0], "going on, though these Nodes are still there %s after their instances were terminated: %s", p.settings.NodeLeaveTimeout, some(lingering, ", "))
+		p.warn(lingering[0], "going on, though these are still there %s after their termination: %s", p.settings.NodeLeaveTimeout, some(lingering, ", "))
 	}
 	for i := range p.status.Batch {
 		m := &p.status.Batch[i]

@@ -48,14 +48,19 @@ func (p *pass) betweenBatches(ctx context.Context) error {
 	return p.beginBatch(ctx)
 }
 
+// target is all that decides which instances are stale.
+func (p *pass) target() string {
+	if p.ru.Spec.ForceRefresh {
+		return p.survey.Target() + ", with forceRefresh"
+	}
+	return p.survey.Target()
+}
+
 // noteTarget records which instances are old, at the start and whenever the group is to launch something else.
 // It is not done during a batch, where it would pass a broken replacement off as an old node.
 func (p *pass) noteTarget() error {
-	journal, target := &p.status.Journal, p.survey.Target()
+	journal, target := &p.status.Journal, p.target()
 	journal.Joined = journal.Joined || slices.ContainsFunc(p.survey.Machines, func(m survey.Machine) bool { return m.Node != nil })
-	if p.ru.Spec.ForceRefresh {
-		target += ", with forceRefresh"
-	}
 	if journal.Target == target {
 		return nil
 	}
@@ -70,8 +75,10 @@ func (p *pass) noteTarget() error {
 // objection is why the group's stale nodes cannot be replaced as it stands, or nil.
 func (p *pass) objection() error {
 	group := p.survey.Group
+	// A group that a rotation has lost to a bad image has no Node either.
+	lost := !slices.ContainsFunc(p.survey.Stale(), func(m survey.Machine) bool { return !m.FailedToJoin() })
 	switch {
-	case !p.status.Journal.Joined && !p.options.AllowUnjoined:
+	case !p.status.Journal.Joined && !lost && !p.options.AllowUnjoined:
 		return failf(v1alpha1.ReasonGroupUnusable, "no instance of group %s is a Node of this cluster, so it may be another's and is left alone: "+
 			"check spec.asgName and spec.cluster, or start the operator with --allow-unjoined-groups", group.Name)
 	case group.Unit == cloud.MemoryMiB && slices.ContainsFunc(p.survey.Machines, func(m survey.Machine) bool { return m.State == cloud.InService && m.Units == 0 }):
@@ -105,9 +112,12 @@ func (p *pass) replacementsAmong(stale []survey.Machine) []survey.Machine {
 
 // beginBatch stores the next batch. Nothing is done to it before that.
 func (p *pass) beginBatch(ctx context.Context) error {
-	p.turn.Lock()
-	defer p.turn.Unlock()
-	batch, err := p.pickWithinCap(ctx)
+	batch, err := p.pickWithinCap(ctx, p.cache)
+	if len(batch) > 0 && p.options.MaxReplacements > 0 {
+		p.turn.Lock()
+		defer p.turn.Unlock()
+		batch, err = p.pickWithinCap(ctx, p.hub)
+	}
 	if err != nil {
 		return err
 	}
@@ -137,8 +147,9 @@ const emptyLoadBalancers = "the batch is the whole group, and Standby takes it o
 
 // complete ends a rotation that has no stale instance left, once what it has replaced is back.
 func (p *pass) complete(ctx context.Context) error {
-	journal := &p.status.Journal
-	if journal.Batches > 0 {
+	journal, capacity := &p.status.Journal, p.survey.Capacity(nil)
+	// A retry finds nothing stale if the last batch is what failed.
+	if journal.Batches > 0 || capacity.Launched < capacity.Desired || slices.ContainsFunc(p.survey.Machines, survey.Machine.FailedToJoin) {
 		if met, err := p.awaitCapacity(ctx, nil); !met {
 			return err
 		}
@@ -147,7 +158,7 @@ func (p *pass) complete(ctx context.Context) error {
 		return err
 	}
 	message := fmt.Sprintf("every node of group %s is current", journal.Group)
-	if capacity := p.survey.Capacity(nil); journal.Batches == 0 {
+	if journal.Batches == 0 {
 		message = fmt.Sprintf("no node of group %s is stale", journal.Group)
 		if !capacity.Met() {
 			message += ", but only " + p.shortfall(ctx, capacity, nil, false)

@@ -35,7 +35,7 @@ func (p *pass) say(reason, format string, args ...any) {
 
 func (p *pass) sayPaused() {
 	p.setConditions(func(conditions *[]metav1.Condition) {
-		condition.Stalled(conditions, p.ru.Generation, v1alpha1.ReasonPaused, "paused: no drain begins until it is resumed")
+		condition.Stalled(conditions, p.ru.Generation, v1alpha1.ReasonPaused, "no further batch is drained until it is resumed")
 	})
 }
 

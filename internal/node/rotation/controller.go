@@ -37,6 +37,9 @@ const DefaultMaxParallel = 10
 // spareWorkers serve plans and the queue while each running rotation waits for an answer of the cloud.
 const spareWorkers = 4
 
+// leastLife lets whoever polls an object see how it ended, before its time to live deletes it.
+const leastLife = 3 * time.Second
+
 // Options are the operator's settings for all rotations.
 type Options struct {
 	Cloud    cloud.Cloud
@@ -161,7 +164,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if !ru.Status.CurrentStatus.Ended() {
 		p := r.newPass(ru)
 		observe(ru, nil)
-		if err := p.run(ctx); err != nil || !ru.Status.CurrentStatus.Ended() {
+		if err := p.run(ctx); err != nil || !p.stored.CurrentStatus.Ended() {
 			return after(p.wakeAt), ignoreStopping(ctx, err)
 		}
 	}
@@ -196,7 +199,7 @@ func (r *reconciler) rest(ctx context.Context, ru *v1alpha1.RollingUpgrade) (ctr
 	if ttl == nil || *ttl < 0 || err != nil {
 		return ctrl.Result{}, nil
 	}
-	if due := ended.Add(survey.Seconds(*ttl)); time.Now().Before(due) {
+	if due := ended.Add(max(survey.Seconds(*ttl), leastLife)); time.Now().Before(due) {
 		return after(due), nil
 	}
 	if err := r.hub.Delete(ctx, ru, client.Preconditions{UID: &ru.UID, ResourceVersion: &ru.ResourceVersion}); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -37,8 +36,6 @@ func (p *pass) look(ctx context.Context) error {
 	if m.details == nil {
 		details, err := p.options.Cloud.Details(ctx, survey.Take(facts).NeedsDetails())
 		if err != nil {
-			// It may name an instance that is long gone.
-			m.group = nil
 			return err
 		}
 		m.details, facts.Details, p.detailsFresh = details, details, true
@@ -104,31 +101,8 @@ func (p *pass) poll(period time.Duration) error {
 	return p.afresh()
 }
 
-// pollFor is poll for a wait for capacity.
-func (p *pass) pollFor(capacity survey.Capacity) error {
-	m, short := p.memo, capacity.Launched < capacity.Desired
-	if capacity.Ready+capacity.Imminent < capacity.Desired && (!short || !p.strangerJoined()) {
-		m.imminentSince = time.Time{}
-		if short && time.Since(p.status.Journal.WaitingSince.Time) < haste {
-			return p.poll(launchPoll)
-		}
-		return p.poll(slowPoll)
-	}
-	if m.imminentSince = cmp.Or(m.imminentSince, time.Now()); time.Since(m.imminentSince) > haste {
-		return p.poll(launchPoll)
-	}
-	return p.poll(imminentPoll)
-}
-
-// strangerJoined reports whether a Node has turned Ready whose instance the group did not have when it was read.
-func (p *pass) strangerJoined() bool {
-	return slices.ContainsFunc(p.readyInstances().Difference(p.memo.readyAtRead).UnsortedList(), func(id string) bool {
-		_, member := p.survey.Find(id)
-		return !member
-	})
-}
-
 // setAside lists the instances that are in Standby for a rotation.
 func (p *pass) setAside() []string {
-	return survey.IDs(p.survey.Where(func(m survey.Machine) bool { return m.State.Aside() && m.Stale != "" }))
+	batch := sets.New(instancesOf(p.status.Batch)...)
+	return survey.IDs(p.survey.Where(func(m survey.Machine) bool { return m.State.Aside() && (m.Stale != "" || batch.Has(m.ID)) }))
 }

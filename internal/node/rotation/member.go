@@ -74,6 +74,7 @@ func (p *pass) advanceMembers(ctx context.Context) error {
 		return nil
 	})
 	var moved, failed error
+	var parting bool
 	for i := range batch {
 		m, o := &batch[i], &outcomes[i]
 		switch m.Step {
@@ -90,28 +91,35 @@ func (p *pass) advanceMembers(ctx context.Context) error {
 		case o.done:
 			p.move(m, steps[rank(m.Step)+1])
 			moved = errAgain
+		default:
+			parting = parting || m.Step == v1alpha1.StepPostTerminate
 		}
 	}
-	if failed != nil {
+	// No later rotation could run the last script of an instance that is gone, so the others' get to end.
+	if failed != nil && !parting {
 		return cmp.Or(p.noteFailures(ctx, outcomes), failed)
 	}
 	p.sayBatch()
 	return moved
 }
 
-// noteFailures tags the instances whose drains have failed, so that a later object tries the others first.
+// noteFailures tags the instances whose drains have failed, which a later object takes last unless they are in Standby.
 func (p *pass) noteFailures(ctx context.Context, outcomes []outcome) error {
 	var failed []v1alpha1.Member
-	var undrained []string
+	var tagged []string
 	for i, o := range outcomes {
 		if o.failed.reason != "" {
 			failed = append(failed, p.status.Batch[i])
 		}
 		if o.failed.reason == v1alpha1.ReasonDrainFailed {
-			undrained = append(undrained, p.status.Batch[i].InstanceID)
+			tagged = append(tagged, p.status.Batch[i].InstanceID)
 		}
 	}
-	if err := p.tag(ctx, undrained, v1alpha1.InstanceFailedDrain); err != nil && !cloud.IsLasting(err) {
+	state := v1alpha1.InstanceFailedDrain
+	if failed[0].Step == v1alpha1.StepPostTerminate {
+		tagged, state = instancesOf(p.status.Batch), v1alpha1.InstanceCompleted
+	}
+	if err := p.tag(ctx, tagged, state); err != nil && !cloud.IsLasting(err) {
 		return err
 	}
 	for _, m := range failed {
@@ -122,7 +130,9 @@ func (p *pass) noteFailures(ctx context.Context, outcomes []outcome) error {
 
 // drain evicts from a node that has been cordoned. It changes nothing but its own member.
 func (p *pass) drain(ctx context.Context, m *v1alpha1.Member) outcome {
-	begins := m.Since.Add(p.settings.LoadBalancerDelay)
+	// The marks were there when this process began to drain, and perhaps no sooner.
+	marked := latest(m.Since.Time, p.memo.drainerSince)
+	begins := marked.Add(p.settings.LoadBalancerDelay)
 	node := p.memo.nodes.Of(m.InstanceID)
 	switch {
 	case node == nil:
@@ -131,8 +141,8 @@ func (p *pass) drain(ctx context.Context, m *v1alpha1.Member) outcome {
 		m.Message = "leaving its load balancers"
 		return outcome{again: begins}
 	}
-	left, err := p.memo.drainer.Step(ctx, drain.Node{Name: node.Name, Ready: survey.IsReady(node), Cordoned: latest(m.Since.Time, p.memo.drainerSince)})
-	m.Blocked = left[:min(len(left), maxBlocked)]
+	left, err := p.memo.drainer.Step(ctx, drain.Node{Name: node.Name, Ready: survey.IsReady(node), Cordoned: marked})
+	m.Drained, m.Blocked = node.UID, left[:min(len(left), maxBlocked)]
 	switch {
 	case err != nil:
 		m.Message = err.Error()
@@ -149,7 +159,7 @@ func (p *pass) drain(ctx context.Context, m *v1alpha1.Member) outcome {
 	}
 	if limit := p.settings.DrainTimeout; limit > 0 {
 		// A successor that finds the time used up still gives the pods that it evicts a while to end.
-		deadline := latest(begins.Add(limit), p.memo.drainerSince.Add(min(limit/4, time.Minute)))
+		deadline := latest(m.Since.Add(p.settings.LoadBalancerDelay+limit), begins.Add(min(limit/4, time.Minute)))
 		if !time.Now().Before(deadline) {
 			o.failed = failure{v1alpha1.ReasonDrainFailed, fmt.Sprintf("Node %s was not drained in %s (drainTimeout): %s", m.NodeName, limit, m.Message)}
 		} else if deadline.Before(o.again) {
@@ -198,6 +208,9 @@ func (p *pass) runScript(ctx context.Context, m *v1alpha1.Member) outcome {
 	message := fmt.Sprintf("%s failed for %s: %s", source.Field, m.Name(), result.Err)
 	if last := result.LastLine(); last != "" {
 		message += fmt.Sprintf(", after it printed %.300q", last)
+	}
+	if m.Step == v1alpha1.StepPostTerminate {
+		message += ". The instance is terminated, so no retry runs that again"
 	}
 	return outcome{failed: failure{v1alpha1.ReasonScriptFailed, message}}
 }

@@ -18,6 +18,7 @@ import (
 
 // A memo is what this process remembers of one object, by its UID. Only that object's reconcile uses it.
 type memo struct {
+	// last is the object as it is stored.
 	last *v1alpha1.RollingUpgrade
 	// wake has the object reconciled.
 	wake func()
@@ -46,17 +47,12 @@ type memo struct {
 	// faults counts passing errors in a row. Until notBefore, only a new spec is worth a pass.
 	faults    int
 	notBefore time.Time
+	conflicts int
 }
 
 type scriptKey struct {
 	instance string
 	step     v1alpha1.Step
-}
-
-// A sharedWatch is one cluster's Nodes, for as long as a rotation needs them.
-type sharedWatch struct {
-	*nodes.Watch
-	users sets.Set[types.NamespacedName]
 }
 
 func (r *reconciler) memoOf(key types.NamespacedName) *memo {
@@ -72,7 +68,7 @@ func (r *reconciler) remember(ru *v1alpha1.RollingUpgrade) *memo {
 	if r.memos[key] == nil {
 		r.memos[key] = &memo{wake: func() { r.queue.Add(ctrl.Request{NamespacedName: key}) }, scripts: map[scriptKey]*script.Run{}}
 	}
-	r.memos[key].last = ru
+	r.memos[key].last = ru.DeepCopy()
 	return r.memos[key]
 }
 
@@ -83,41 +79,9 @@ func (r *reconciler) forget(m *memo) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.memos, client.ObjectKeyFromObject(m.last))
-	if m.last.Spec.PlanFor == "" {
+	if m.last.Status.Journal.Batches > 0 {
 		r.sweeper.ask(m.last.Status.Journal.Cluster)
 	}
-}
-
-// use gives a memo the Nodes behind a connection, or none. A cluster that comes back has a new connection.
-func (r *reconciler) use(m *memo, cluster *kube.Cluster) {
-	if m.cluster == cluster {
-		return
-	}
-	m.stopDrains()
-	key := client.ObjectKeyFromObject(m.last)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if old := r.watches[m.cluster]; old != nil && old.users.Delete(key).Len() == 0 {
-		old.Stop()
-		delete(r.watches, m.cluster)
-	}
-	if m.cluster, m.nodes = cluster, nil; cluster == nil {
-		return
-	}
-	shared := r.watches[cluster]
-	if shared == nil {
-		shared = &sharedWatch{users: sets.New[types.NamespacedName]()}
-		shared.Watch = nodes.Start(r.life, cluster.Clientset, func() {
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			for user := range shared.users {
-				r.queue.Add(ctrl.Request{NamespacedName: user})
-			}
-		})
-		r.watches[cluster] = shared
-	}
-	shared.users.Insert(key)
-	m.nodes = shared.Watch
 }
 
 func (m *memo) stopDrains() {

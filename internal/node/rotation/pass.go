@@ -3,42 +3,21 @@ package rotation
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	davit "github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/api/upgrademgr/v1alpha1"
-	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
-	"github.com/davit-io/davit/internal/node/cloud"
 	"github.com/davit-io/davit/internal/node/survey"
-)
-
-// The pauses after a passing error double from the first to the last.
-const (
-	firstRetry, lastRetry         = 250 * time.Millisecond, 5 * time.Second
-	firstThrottled, lastThrottled = 5 * time.Second, time.Minute
-	// conflictRetry lets a watch bring the newer Node.
-	conflictRetry = 50 * time.Millisecond
 )
 
 // errAgain ends a round after which another may get further. The status is stored in between.
 var errAgain = errors.New("take another round")
-
-// A failure ends a rotation.
-type failure struct{ reason, message string }
-
-func (f *failure) Error() string { return f.message }
-
-func failf(reason, format string, args ...any) error {
-	return &failure{reason, fmt.Sprintf(format, args...)}
-}
 
 // A pass is one reconcile of a rotation that has not ended.
 type pass struct {
@@ -68,7 +47,7 @@ func (r *reconciler) newPass(ru *v1alpha1.RollingUpgrade) *pass {
 		if earlier := r.memoOf(keyOf(ru)); earlier != nil {
 			r.forget(earlier)
 		}
-		ru.Status = v1alpha1.RollingUpgradeStatus{}
+		ru.Status = v1alpha1.RollingUpgradeStatus{Journal: ru.Status.Journal.Lasting()}
 	}
 	p.memo = r.remember(ru)
 	return p
@@ -85,7 +64,7 @@ func (p *pass) run(ctx context.Context) error {
 			return ctx.Err()
 		}
 		if _, unsaved := errors.AsType[*saveError](err); !unsaved {
-			p.conclude(ctx, err)
+			err = p.conclude(ctx, err)
 			if saveErr := p.save(ctx); saveErr != nil {
 				err = saveErr
 			}
@@ -105,6 +84,10 @@ func (p *pass) run(ctx context.Context) error {
 
 // round acts on the stored status, and changes the status to what comes next.
 func (p *pass) round(ctx context.Context) error {
+	if p.status.Journal.Failure != nil {
+		p.windUp(ctx)
+		return nil
+	}
 	if err := p.check(); err != nil {
 		return err
 	}
@@ -157,7 +140,8 @@ func (p *pass) connect(ctx context.Context) (bool, error) {
 	away, unavailable := errors.AsType[*fleet.UnavailableError](err)
 	switch {
 	// Someone may be changing its credentials, which need not end a rotation that is under way.
-	case unavailable && away.Lasting && (p.status.Journal.Batches == 0 || away.Reason == davit.ReasonClusterMissing):
+	case unavailable && away.Lasting && (p.status.Journal.Batches == 0 || away.Reason == davit.ReasonClusterMissing),
+		unavailable && p.ru.Spec.PlanFor != "" && away.Reason != davit.ReasonClusterConnecting:
 		return false, failf(v1alpha1.ReasonClusterUnusable, "%s", away.Message)
 	case unavailable:
 		p.say(away.Reason, "%s", away.Message)
@@ -167,32 +151,6 @@ func (p *pass) connect(ctx context.Context) (bool, error) {
 	}
 	p.use(p.memo, target.Cluster)
 	return p.memo.nodes.Synced()
-}
-
-// conclude turns a round's error into the status: a lasting one ends the rotation, and a passing one is tried again.
-func (p *pass) conclude(ctx context.Context, err error) {
-	fatal, failed := errors.AsType[*failure](err)
-	switch {
-	case err == nil:
-		p.memo.faults = 0
-	case errors.Is(err, errAgain):
-	case failed:
-		p.end(ctx, v1alpha1.PhaseError, fatal.reason, fatal.message)
-	case cloud.IsLasting(err), kube.IsRefusal(err):
-		p.end(ctx, v1alpha1.PhaseError, v1alpha1.ReasonRefused, err.Error())
-	case apierrors.IsConflict(err):
-		p.wakeBy(time.Now().Add(conflictRetry))
-	default:
-		first, last := firstRetry, lastRetry
-		if fault, ok := errors.AsType[*cloud.Error](err); ok && fault.Throttled {
-			first, last = firstThrottled, lastThrottled
-		}
-		p.memo.notBefore = time.Now().Add(wait.Jitter(min(first<<min(p.memo.faults, 10), last), 0.2))
-		p.memo.faults++
-		p.wakeAt = p.memo.notBefore
-		p.say(v1alpha1.ReasonRetrying, "will try again: %s", err)
-		p.warn(fmt.Sprint("retry ", p.status.Journal.Batches), "will try again: %s", err)
-	}
 }
 
 // wakeBy asks for a pass at a time, or sooner. The zero time asks for none.

@@ -48,7 +48,7 @@ func (p *pass) plan(ctx context.Context) error {
 }
 
 func (p *pass) forebodings(ctx context.Context, batches [][]survey.Machine) (warnings []string, err error) {
-	others, err := p.others(ctx)
+	others, err := p.others(ctx, p.cache)
 	if err != nil {
 		return nil, err
 	}

@@ -24,27 +24,36 @@ func (p *pass) admit(ctx context.Context) error {
 		p.sayPaused()
 		return nil
 	}
-	p.turn.Lock()
-	defer p.turn.Unlock()
-	others, err := p.others(ctx)
-	if err != nil {
+	// The cache is enough to stay in the queue, since each of its changes wakes those that wait.
+	if waits, err := p.waitsInQueue(ctx, p.cache); waits || err != nil {
 		return err
 	}
-	if why := queued(p.ru, others, p.options.MaxParallel); why != "" {
-		p.say(v1alpha1.ReasonQueued, "%s", why)
-		return nil
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	if waits, err := p.waitsInQueue(ctx, p.hub); waits || err != nil {
+		return err
 	}
 	p.status.CurrentStatus, p.status.StartTime = v1alpha1.PhaseRunning, time.Now().UTC().Format(time.RFC3339)
-	p.status.Journal = v1alpha1.Journal{Group: p.ru.Spec.AsgName, Cluster: p.ru.Spec.Cluster}
+	p.status.Journal = p.status.Journal.Lasting()
+	p.status.Journal.Group, p.status.Journal.Cluster = p.ru.Spec.AsgName, p.ru.Spec.Cluster
 	p.say(v1alpha1.ReasonRotating, "looking at group %s", p.ru.Spec.AsgName)
 	p.tellStarted()
 	return cmp.Or(p.save(ctx), errAgain)
 }
 
-// others reads the other rotations that run or wait. The caller holds the turn.
-func (p *pass) others(ctx context.Context) ([]v1alpha1.RollingUpgrade, error) {
+func (p *pass) waitsInQueue(ctx context.Context, from client.Reader) (bool, error) {
+	others, err := p.others(ctx, from)
+	why := queued(p.ru, others, p.options.MaxParallel)
+	if why != "" {
+		p.say(v1alpha1.ReasonQueued, "%s", why)
+	}
+	return why != "", err
+}
+
+// others reads the other rotations that run or wait.
+func (p *pass) others(ctx context.Context, from client.Reader) ([]v1alpha1.RollingUpgrade, error) {
 	var all v1alpha1.RollingUpgradeList
-	if err := p.hub.List(ctx, &all, client.InNamespace(p.options.Namespace)); err != nil {
+	if err := from.List(ctx, &all, client.InNamespace(p.options.Namespace)); err != nil {
 		return nil, fmt.Errorf("listing the RollingUpgrades: %w", err)
 	}
 	return slices.DeleteFunc(all.Items, func(ru v1alpha1.RollingUpgrade) bool {
@@ -82,13 +91,13 @@ func queued(self *v1alpha1.RollingUpgrade, others []v1alpha1.RollingUpgrade, max
 	return ""
 }
 
-// pickWithinCap gives the next batch, cut to the replacements that the operator allows. It may be empty. The caller holds the turn.
-func (p *pass) pickWithinCap(ctx context.Context) ([]survey.Machine, error) {
-	stale, first := p.survey.Stale(), p.status.Journal.Batches == 0
+// pickWithinCap gives the next batch, cut to the replacements that the operator allows. It may be empty.
+func (p *pass) pickWithinCap(ctx context.Context, from client.Reader) ([]survey.Machine, error) {
+	stale, first := p.survey.Stale(), len(p.status.Replaced) == 0
 	if p.options.MaxReplacements == 0 {
 		return p.survey.NextBatch(stale, first, survey.Unlimited), nil
 	}
-	others, err := p.others(ctx)
+	others, err := p.others(ctx, from)
 	if err != nil {
 		return nil, err
 	}

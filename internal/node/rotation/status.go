@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -17,11 +16,14 @@ import (
 
 	"github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/app/condition"
-	"github.com/davit-io/davit/internal/node/nodes"
 )
 
-// maxListed bounds each list of a status that is only for people.
-const maxListed = 200
+// What a status has only for people is bounded, so that the rest can always be stored.
+const (
+	maxListed = 200
+	// maxTold is how many members of a batch have a message.
+	maxTold = 50
+)
 
 // A saveError means that the status in memory is not the stored one, so nothing more may be done on it.
 type saveError struct{ error }
@@ -41,13 +43,14 @@ func (p *pass) save(ctx context.Context) error {
 		return &saveError{err}
 	}
 	written := p.ru.DeepCopy()
-	if err := p.hub.Status().Update(ctx, written); err != nil {
+	// Were upgrade-manager's CRD put back, the server would drop the steps and call them stored.
+	if err := p.hub.Status().Update(ctx, written, client.FieldValidation(metav1.FieldValidationStrict)); err != nil {
 		return &saveError{fmt.Errorf("storing the status: %w", err)}
 	}
 	if before, now := p.stored.Condition(ready), p.status.Condition(ready); before.Message != now.Message {
 		ctrl.LoggerFrom(ctx).V(1).Info(now.Message, "status", p.status.CurrentStatus, "reason", now.Reason)
 	}
-	p.ru.ResourceVersion, p.stored = written.ResourceVersion, p.status.DeepCopy()
+	p.ru.ResourceVersion, p.stored, p.memo.last = written.ResourceVersion, p.status.DeepCopy(), written
 	p.memo.stopScripts(p.status.Batch)
 	observe(p.ru, p.samples)
 	p.samples = nil
@@ -72,9 +75,14 @@ func (r *reconciler) label(ctx context.Context, ru *v1alpha1.RollingUpgrade, pha
 func (p *pass) project() {
 	status := p.status
 	status.NodeInProcessing = map[string]v1alpha1.NodeInProcessing{}
+	var told int
 	for i := range status.Batch {
 		m := &status.Batch[i]
-		m.Message = condition.Cut(m.Message)
+		if m.Message = condition.Cut(m.Message); m.Message != "" {
+			if told++; told > maxTold {
+				m.Message, m.Blocked = "", nil
+			}
+		}
 		status.NodeInProcessing[m.Name()] = v1alpha1.NodeInProcessing{
 			NodeName: m.Name(), StepName: m.Step, UpgradeStartTime: wholeSeconds(status.Journal.BatchSince), StepStartTime: wholeSeconds(m.Since), StepEndTime: wholeSeconds(m.Since),
 		}
@@ -93,7 +101,7 @@ func (p *pass) project() {
 		switch inBatch := slices.Contains(batch, m.ID); {
 		case !inBatch && len(status.Waiting) < maxListed:
 			status.Waiting = append(status.Waiting, m.Entry())
-		case inBatch && p.survey.Surges(m) && !status.CurrentStatus.Ended():
+		case inBatch && p.survey.Surges(m) && status.Journal.Failure == nil && !status.CurrentStatus.Ended():
 			status.Standby = append(status.Standby, m.ID)
 		}
 	}
@@ -112,44 +120,4 @@ func (p *pass) count(step v1alpha1.Step, took time.Duration) {
 	(*all)[at].DurationSum.Duration += max(took, 0).Round(time.Millisecond)
 	(*all)[at].DurationCount++
 	p.samples = append(p.samples, sample{step, took})
-}
-
-// end makes the status final. The marks are lifted first, and the sweeper makes up for a failure to.
-func (p *pass) end(ctx context.Context, phase v1alpha1.Phase, reason, message string) {
-	status, now := p.status, time.Now().UTC().Truncate(time.Second)
-	p.memo.stopScripts(nil)
-	p.memo.stopDrains()
-	if p.memo.cluster != nil && status.Journal.Batches > 0 {
-		if err := lift(ctx, p.memo.cluster.Clientset, func(owner nodes.Owner) (bool, error) { return owner == p.owner(), nil }); err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "cannot lift the marks from the Nodes yet")
-		}
-		// A call that failed may have been carried out in part. If the group cannot be read, what was last seen stands.
-		if p.memo.group == nil {
-			_ = p.look(ctx)
-		}
-	}
-	status.CurrentStatus, status.EndTime = phase, now.Format(time.RFC3339)
-	status.StartTime = cmp.Or(status.StartTime, status.EndTime)
-	if began, err := time.Parse(time.RFC3339, status.StartTime); err == nil {
-		status.TotalProcessingTime = max(now.Sub(began), 0).Round(time.Second).String()
-	}
-	status.Journal.Old, status.Journal.ReadyInstances = nil, nil
-	p.project()
-	state := condition.Ready
-	if phase == v1alpha1.PhaseError {
-		state, message = condition.Stalled, message+leftInStandby(status.Standby)
-	}
-	p.setConditions(func(conditions *[]metav1.Condition) {
-		state(conditions, p.ru.Generation, reason, message)
-		condition.Set(conditions, p.ru.Generation, v1alpha1.ConditionComplete, true, reason, message)
-	})
-	p.tellFinished(message)
-	ctrl.LoggerFrom(ctx).Info(message, "status", phase, "reason", reason)
-}
-
-func leftInStandby(ids []string) string {
-	if len(ids) == 0 {
-		return ""
-	}
-	return fmt.Sprintf(". Left in Standby, for the group's next RollingUpgrade to take over: %s", strings.Join(ids, ", "))
 }

@@ -11,6 +11,8 @@ import (
 	"k8s.io/client-go/util/retry"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	davit "github.com/davit-io/davit/api/davit/v1alpha1"
@@ -42,6 +44,11 @@ func newSweeper(mgr ctrl.Manager, hub client.Reader, clusters *fleet.Fleet, bell
 		}
 		return []ctrl.Request{sweepOf(subject.Cluster)}
 	})
+	deleted := handler.Funcs{DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
+		if journal := e.Object.(*v1alpha1.RollingUpgrade).Status.Journal; journal.Batches > 0 {
+			q.Add(sweepOf(journal.Cluster))
+		}
+	}}
 	// An object may have been deleted while no operator ran.
 	started := source.Func(func(ctx context.Context, q queue) error {
 		s.queue.Store(&q)
@@ -58,7 +65,7 @@ func newSweeper(mgr ctrl.Manager, hub client.Reader, clusters *fleet.Fleet, bell
 		}
 		return nil
 	})
-	return s, ctrl.NewControllerManagedBy(mgr).Named("node-marks").WatchesRawSource(started).Complete(s)
+	return s, ctrl.NewControllerManagedBy(mgr).Named("node-marks").WatchesRawSource(started).Watches(&v1alpha1.RollingUpgrade{}, deleted).Complete(s)
 }
 
 // ask has a cluster swept. Before the start there is no need, for then all are.
@@ -82,11 +89,13 @@ func (s *sweeper) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 			return !runs, client.IgnoreNotFound(err)
 		})
 	}
-	// A cluster that comes back rings. One whose Nodes the operator may not read has no marks.
-	if fleet.IsUnavailable(err) || kube.IsRefusal(err) || ctx.Err() != nil {
-		err = nil
+	switch {
+	case kube.IsRefusal(err):
+		ctrl.LoggerFrom(ctx).Info("any marks of rotations stay on this cluster's Nodes", "cause", err.Error())
+	case !fleet.IsUnavailable(err) && ctx.Err() == nil: // a cluster that comes back rings
+		return ctrl.Result{}, err
 	}
-	return ctrl.Result{}, err
+	return ctrl.Result{}, nil
 }
 
 // lift takes the marks off the Nodes whose owner is done with them.

@@ -28,7 +28,7 @@ func turnOf(m Machine) turn {
 	switch {
 	case m.Node == nil:
 		return unjoined
-	case !IsReady(m.Node):
+	case !IsReady(m.Node), m.suspect && !m.State.Aside():
 		return unready
 	case m.State.Aside():
 		return setAside
@@ -129,7 +129,8 @@ func (s *Survey) Unsettled() (why string, until time.Time) {
 		switch due := m.Details.Launched.Add(s.Settings.JoinTime()); {
 		case m.Node == nil && s.Now.Before(due):
 			return fmt.Sprintf("the stale instance %s may still join the cluster, until %s", m.ID, due.UTC().Format(time.RFC3339)), due
-		case m.Node != nil && m.State != cloud.InService && !m.State.Aside():
+		// EC2 does not know the launch time of one that is very new.
+		case (m.Node != nil || m.Details.Launched.IsZero()) && m.State != cloud.InService && !m.State.Aside():
 			return fmt.Sprintf("the stale instance %s is %s", m.ID, m.State), time.Time{}
 		}
 	}

@@ -16,6 +16,8 @@ type Capacity struct {
 	Imminent int
 	// Missing says of each instance that does not count why not.
 	Missing []string
+	// Failing has the ids of those whose Nodes are at fault.
+	Failing []string
 }
 
 // Met reports whether the group is at capacity.
@@ -38,7 +40,7 @@ func (s *Survey) Capacity(old []string) Capacity {
 			c.Imminent += m.Units
 			c.Missing = append(c.Missing, fmt.Sprintf("instance %s is %s", m.ID, m.State))
 		default:
-			c.Missing = append(c.Missing, fault)
+			c.Missing, c.Failing = append(c.Missing, fault), append(c.Failing, m.ID)
 		}
 	}
 	return c

@@ -44,6 +44,9 @@ type Machine struct {
 	Stale string
 	// Units is its share of the desired capacity, or zero if that cannot be told.
 	Units int
+
+	// suspect means that it is stale, and has failed the gates that others pass.
+	suspect bool
 }
 
 // Take judges each instance.
@@ -56,8 +59,20 @@ func Take(facts Facts) *Survey {
 			s.Machines = append(s.Machines, m)
 		}
 	}
+	// Where no old node has the gates' labels, only the tag tells a replacement that failed them from those.
+	oldOnesPass := slices.ContainsFunc(s.Machines, func(m Machine) bool { return m.Stale != "" && m.Node != nil && !s.lacksLabel(m) })
+	for i, m := range s.Machines {
+		s.Machines[i].suspect = s.lacksLabel(m) && (oldOnesPass || m.FailedToJoin())
+	}
 	return s
 }
+
+func (s *Survey) lacksLabel(m Machine) bool {
+	return m.Node != nil && s.Settings.missingLabel(m.Node.Labels) != ""
+}
+
+// FailedToJoin reports whether a rotation has given up waiting for this replacement.
+func (m Machine) FailedToJoin() bool { return m.Details.State == v1alpha1.InstanceFailedJoin }
 
 // drift compares an instance with what the group would launch in its place.
 func drift(group *cloud.Group, instance cloud.Instance) string {
@@ -163,7 +178,7 @@ func IDs(machines []Machine) []string {
 // NeedsDetails names the instances whose verdict or turn depends on their tag or their launch time.
 func (s *Survey) NeedsDetails() []string {
 	return IDs(s.Where(func(m Machine) bool {
-		return m.Stale != "" || m.State.Aside() || m.Node == nil && s.Settings.forceRefresh
+		return m.Stale != "" || m.State.Aside() || s.fault(m) != ""
 	}))
 }
 

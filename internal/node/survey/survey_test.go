@@ -43,9 +43,11 @@ func take(t *testing.T, spec string, desired int, words string) *Survey {
 				node = nil
 			case "young":
 				born = now
+			case "warm":
+				node.Labels = map[string]string{"warm": "yes"}
 			case "x4":
 				instance.Weight = 4
-			case "in-progress", "failed-drain":
+			case "in-progress", "failed-drain", "failed-join":
 				tag = v1alpha1.InstanceState(trait)
 			default:
 				instance.State = cloud.State(strings.ReplaceAll(trait, "/", ":"))
@@ -90,6 +92,7 @@ func TestDrift(t *testing.T) {
 }
 
 func TestBatches(t *testing.T) {
+	const gate = "readinessGates: [{matchLabels: {warm: 'yes'}}]"
 	const uniform, eager = "strategy: {type: UniformAcrossAzUpdate, maxUnavailable: %d}", "strategy: {mode: eager, maxUnavailable: 3}"
 	tests := map[string]struct {
 		spec, instances, want string
@@ -104,6 +107,8 @@ func TestBatches(t *testing.T) {
 		"each turn":                              {spec: eager, instances: "a1:failed-drain a2 a3:in-progress a4:Standby:failed-drain a5:unready a6:unjoined", want: "[[a6] [a5 a4 a3] [a2] [a1]]"},
 		"Standby is finished only if it is ours": {instances: "a1:current:Standby a2:current:Standby:in-progress a3:current:in-progress", want: "[[a2]]"},
 		"the cap spares what is in Standby":      {spec: eager, room: 1, instances: "a1 a2 a3:Standby", want: "[[a3 a1] [a2]]"},
+		"what fails a gate that others pass":     {spec: gate, instances: "a1:warm:Standby a2:warm a3", want: "[[a3] [a1] [a2]]"},
+		"a gate that only new nodes pass":        {spec: gate, instances: "a1 a2:Standby a3:failed-join", want: "[[a3] [a2] [a1]]"},
 		"lazy mode knows no cap":                 {spec: "strategy: {maxUnavailable: 2}", room: 1, instances: "a1 a2", want: "[[a1 a2]]"},
 	}
 	for name, tt := range tests {

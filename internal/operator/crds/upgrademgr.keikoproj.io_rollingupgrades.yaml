@@ -87,8 +87,8 @@ spec:
                   load balancers before it is drained. Default: true.'
                 type: boolean
               loadBalancerDelaySeconds:
-                description: LoadBalancerDelaySeconds is the pause between that label
-                  and the first eviction.
+                description: 'LoadBalancerDelaySeconds is the pause between that label
+                  and the first eviction. Default: none.'
                 type: integer
               nodeIntervalSeconds:
                 description: NodeIntervalSeconds is the least time from a termination
@@ -99,8 +99,8 @@ spec:
                   instance''s Node to go. The rotation then goes on. Default: 120.'
                 type: integer
               paused:
-                description: Paused lets the drains that have begun finish, and begins
-                  no other.
+                description: Paused holds the next batch before predrain_script. One
+                  that is past that point goes on to its end.
                 type: boolean
               planFor:
                 description: |-
@@ -194,7 +194,7 @@ spec:
                 type: object
               ttlSecondsAfterFinished:
                 description: 'TTLSecondsAfterFinished has the object deleted that
-                  long after either ending. Default: never.'
+                  long after either ending, but no sooner than 3 s. Default: never.'
                 type: integer
               waitForInstances:
                 description: WaitForInstances starts no further batch while a davit
@@ -212,7 +212,7 @@ spec:
                   properties:
                     blocked:
                       description: Blocked lists the first 5 pods that hold its drain
-                        up.
+                        up. Only 50 members of a batch have this and a message.
                       items:
                         description: A BlockedPod is a pod that does not leave its
                           node.
@@ -234,6 +234,10 @@ spec:
                             type: string
                         type: object
                       type: array
+                    drained:
+                      description: Drained is the UID of the Node that was drained.
+                        One that registers anew is drained again.
+                      type: string
                     instanceID:
                       description: InstanceID is the instance's id.
                       type: string
@@ -311,6 +315,17 @@ spec:
                   cluster:
                     description: Cluster is spec.cluster as it was at the start.
                     type: string
+                  failure:
+                    description: Failure is why the rotation is about to end in error.
+                      It is stored before any cordon is lifted.
+                    properties:
+                      message:
+                        description: Message is for people.
+                        type: string
+                      reason:
+                        description: Reason is one word, for programs.
+                        type: string
+                    type: object
                   group:
                     description: Group is the group's name as AWS spells it.
                     type: string

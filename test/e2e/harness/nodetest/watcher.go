@@ -115,6 +115,8 @@ type Promises struct {
 	MaxOut int
 	// Budgets are the fewest ready pods of each app.
 	Budgets map[string]int
+	// LateCalls excuses calls that the cloud refuses: a deposed operator's may come after its successor's.
+	LateCalls bool
 }
 
 // Broken lists the promises that were not kept, and any node that was drained in its load balancers, or lost with pods on it.
@@ -128,17 +130,16 @@ func (w *Watcher) Broken(promises Promises) []string {
 		broken.Insert(now.apply(change)...)
 		broken.Insert(now.breaks(promises)...)
 	}
-	aside, seen := sets.New[string](), sets.New[string]()
+	aside := sets.New[string]()
 	for _, call := range w.scene.Cloud.Calls() {
 		switch {
+		case call.Fault != nil && call.IsWrite() && !promises.LateCalls:
+			broken.Insert("the cloud refused a call, as it does one that is made twice")
 		case call.Fault != nil:
 		case call.Action == Standby && aside.Insert(call.IDs...).Len() > promises.MaxOut:
 			broken.Insert("too many instances were in Standby")
-		case call.Action == Terminate && seen.HasAny(call.IDs...):
-			broken.Insert("an instance was terminated twice")
 		case call.Action == Terminate:
 			aside.Delete(call.IDs...)
-			seen.Insert(call.IDs...)
 		}
 	}
 	return sets.List(broken)
