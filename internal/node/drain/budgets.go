@@ -35,6 +35,18 @@ func index(all []*policyv1.PodDisruptionBudget) budgets {
 	return indexed
 }
 
+func listBudgets(ctx context.Context, client kubernetes.Interface) (budgets, error) {
+	list, err := client.PolicyV1().PodDisruptionBudgets("").List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("listing the PodDisruptionBudgets: %w", err)
+	}
+	var all []*policyv1.PodDisruptionBudget
+	for i := range list.Items {
+		all = append(all, &list.Items[i])
+	}
+	return index(all), nil
+}
+
 func (b budgets) of(pod *corev1.Pod) (own []*policyv1.PodDisruptionBudget) {
 	for _, budget := range b[pod.Namespace] {
 		if budget.selector.Matches(labels.Set(pod.Labels)) {
@@ -97,15 +109,10 @@ func objection(pod *corev1.Pod, budgets []*policyv1.PodDisruptionBudget) string 
 
 // Forecast lists the pods of some nodes whose budgets allow no eviction at present. It only reads.
 func Forecast(ctx context.Context, client kubernetes.Interface, nodes []string) ([]v1alpha1.BlockedPod, error) {
-	list, err := client.PolicyV1().PodDisruptionBudgets("").List(ctx, metav1.ListOptions{})
+	indexed, err := listBudgets(ctx, client)
 	if err != nil {
-		return nil, fmt.Errorf("listing the PodDisruptionBudgets: %w", err)
+		return nil, err
 	}
-	var all []*policyv1.PodDisruptionBudget
-	for i := range list.Items {
-		all = append(all, &list.Items[i])
-	}
-	indexed := index(all)
 	found := make([][]v1alpha1.BlockedPod, len(nodes))
 	err = kube.Each(nodes, func(i int, node string) error {
 		pods, err := listPods(ctx, client, node)

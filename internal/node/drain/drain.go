@@ -43,6 +43,11 @@ type Drainer struct {
 	changed func()
 	budgets cache.SharedIndexInformer
 
+	// listing lets one answer of the server serve a whole batch.
+	listing  sync.Mutex
+	listed   budgets
+	listedAt time.Time
+
 	mu   sync.Mutex
 	pods map[string]cache.SharedIndexInformer
 	// namespaces are those of the pods that have been seen.
@@ -101,7 +106,10 @@ type Node struct {
 // Step evicts what may be evicted now, and lists the pods that are left, those that are held first. With none, the drain is over.
 // An error may come with that list: see [IsHopeless].
 func (d *Drainer) Step(ctx context.Context, node Node) ([]v1alpha1.BlockedPod, error) {
-	all := index(items[*policyv1.PodDisruptionBudget](d.budgets))
+	all, err := d.allBudgets(ctx)
+	if err != nil {
+		return nil, err
+	}
 	pods := d.due(node, d.watched(node.Name), all)
 	if len(pods) == 0 {
 		listed, err := listPods(ctx, d.client, node.Name)
@@ -132,6 +140,23 @@ func (d *Drainer) Step(ctx context.Context, node Node) ([]v1alpha1.BlockedPod, e
 		return held, fmt.Errorf("evicting pod %s: %w", nameOf(pods[0]), refusals[0])
 	}
 	return append(held, leaving...), nil
+}
+
+// allBudgets asks the server until the watch has them. Without the right to, evictions keep to the budgets all the same.
+func (d *Drainer) allBudgets(ctx context.Context) (budgets, error) {
+	if d.budgets.HasSynced() {
+		return index(items[*policyv1.PodDisruptionBudget](d.budgets)), nil
+	}
+	d.listing.Lock()
+	defer d.listing.Unlock()
+	if time.Since(d.listedAt) > RetryPeriod {
+		listed, err := listBudgets(ctx, d.client)
+		if err != nil && !apierrors.IsForbidden(err) {
+			return nil, err
+		}
+		d.listed, d.listedAt = listed, time.Now()
+	}
+	return d.listed, nil
 }
 
 // due picks the pods that the drain waits for. One that has come back goes down with its node, if its budget can spare it.

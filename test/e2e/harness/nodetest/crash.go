@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -32,21 +33,7 @@ func (s *Scene) Crash(name string, mode cut.Mode, n int) map[string]int {
 	for ended := false; !ended; {
 		proxy := s.NewProxy()
 		s.reachCloudThrough(proxy)
-		sent := map[string]int{}
-		fired := proxy.ArmAt(func(r cut.Request) bool {
-			if !r.IsWrite() || strings.HasPrefix(r.Path, "/Describe") {
-				return false
-			}
-			write := r.String()
-			if r.Verb == "patch" || r.Verb == "update" {
-				// The same object is written again and again.
-				write = fmt.Sprint(write, stored[write]+sent[write])
-				sent[r.String()]++
-			}
-			isNew := !seen[write]
-			seen[write] = true
-			return isNew && len(seen)%n == 0
-		}, mode)
+		fired := proxy.ArmAt(newWrites(seen, maps.Clone(stored), n), mode)
 		operator := s.StartOperatorBehind(proxy)
 		var at *cut.Request
 		s.Eventually("a cut, or the end", func() bool {
@@ -81,6 +68,23 @@ func (s *Scene) Crash(name string, mode cut.Mode, n int) map[string]int {
 		}
 	}
 	return cuts
+}
+
+// newWrites matches each n-th write that has not been seen. An object is written again and again, so its writes go by their numbers.
+func newWrites(seen map[string]bool, earlier map[string]int, n int) func(cut.Request) bool {
+	return func(r cut.Request) bool {
+		if !r.IsWrite() || strings.HasPrefix(r.Path, "/Describe") {
+			return false
+		}
+		write := r.String()
+		if r.Verb == "patch" || r.Verb == "update" {
+			earlier[write]++
+			write = fmt.Sprint(write, " ", earlier[write])
+		}
+		isNew := !seen[write]
+		seen[write] = true
+		return isNew && len(seen)%n == 0
+	}
 }
 
 func kindOf(r cut.Request) string {
