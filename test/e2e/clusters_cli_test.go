@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"testing"
 
-	"github.com/go-logr/logr"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +15,6 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube/fleet"
-	"github.com/davit-io/davit/internal/operator"
 	"github.com/davit-io/davit/internal/sandbox/cut"
 	"github.com/davit-io/davit/test/e2e/harness"
 )
@@ -119,32 +116,6 @@ func TestClusterCommands(t *testing.T) {
 	s.equal("the stored kubeconfig", s.stored(), "")
 	s.ends(s.Try("davit", "cluster", "remove", s.cluster), 1, "does not exist")
 	s.Davit("cluster", "remove", s.cluster, "--ignore-not-found")
-}
-
-func TestClusterRunsOnlyAnAllowedProgram(t *testing.T) {
-	s := siteOf(parallelScene(t))
-	s.ends(s.add(s.login(), "--allow-exec", s.path("login")), 1, "is stored, but the operator cannot use it")
-	s.equal("whether the CLI ran the program that it was allowed", s.loggedIn(), true)
-	s.settings.Cluster = s.cluster
-	s.offer(configMap("settings", "1"))
-	s.mentions("the condition", s.heldUpBy(v1alpha1.ReasonKubeconfigUnusable), s.path("login"))
-
-	c, err := client.New(s.RESTConfig())
-	s.must(err)
-	defer c.Close()
-	_, err = c.ClusterOf(t.Context(), s.Instance(s.name))
-	s.equal("whether a client finds the cluster unavailable", fleet.IsUnavailable(err), true)
-	s.equal("whether the program ran unasked", s.loggedIn(), false)
-
-	s.kill()
-	var running sync.WaitGroup
-	t.Cleanup(running.Wait)
-	running.Go(func() {
-		if err := operator.Run(t.Context(), s.RESTConfig(), operator.Options{Namespace: s.Namespace, Logger: logr.Discard(), AllowExec: []string{s.path("login")}}); err != nil {
-			t.Error(err)
-		}
-	})
-	s.recovers()
 }
 
 func TestClusterIsReadWithTheUsersRights(t *testing.T) {

@@ -3,11 +3,17 @@
 package e2e
 
 import (
+	"slices"
+	"sync"
 	"testing"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/kube/fleet"
+	"github.com/davit-io/davit/internal/operator"
 )
 
 func TestClusterUnderTwoNamesLosesNothing(t *testing.T) {
@@ -40,4 +46,59 @@ func TestClusterUnderTwoNamesLosesNothing(t *testing.T) {
 		s.Eventually("the stray to go", func() bool { return !edge.Exists("late", &corev1.ConfigMap{}) })
 		s.equal("whether the release's object exists", edge.Exists("stays", &corev1.ConfigMap{}), true)
 	}
+}
+
+func TestClusterRunsOnlyAnAllowedProgram(t *testing.T) {
+	s := siteOf(parallelScene(t))
+	s.ends(s.add(s.login(), "--allow-exec", s.path("login")), 1, "is stored, but the operator cannot use it")
+	s.equal("whether the CLI ran the program that it was allowed", s.loggedIn(), true)
+	s.settings.Cluster = s.cluster
+	s.offer(configMap("settings", "1"))
+	s.mentions("the condition", s.heldUpBy(v1alpha1.ReasonKubeconfigUnusable), s.path("login"))
+
+	c, err := client.New(s.RESTConfig())
+	s.must(err)
+	defer c.Close()
+	_, err = c.ClusterOf(t.Context(), s.Instance(s.name))
+	s.equal("whether a client finds the cluster unavailable", fleet.IsUnavailable(err), true)
+	s.equal("whether the program ran unasked", s.loggedIn(), false)
+
+	s.kill()
+	var running sync.WaitGroup
+	t.Cleanup(running.Wait)
+	running.Go(func() {
+		if err := operator.Run(t.Context(), s.RESTConfig(), operator.Options{Namespace: s.Namespace, Logger: logr.Discard(), AllowExec: []string{s.path("login")}}); err != nil {
+			t.Error(err)
+		}
+	})
+	s.recovers()
+}
+
+func TestClusterThatIsGoneCanBeAbandoned(t *testing.T) {
+	s := parallelScene(t)
+	edge, line := s.edgeBehindLine(1)
+	second, moved := s.neighbour("second"), s.neighbour("moved")
+	for _, each := range []*scene{s, second, moved} {
+		each.settings.Cluster = edge.Name
+		each.deploy(configMap(each.name, "1"))
+	}
+	line.Close()
+	s.Delete(s.name)
+	s.heldUpBy(v1alpha1.ReasonClusterUnreachable)
+	s.Davit("uninstall", s.name, "--abandon")
+	s.WaitGone(s.name)
+
+	moved.change(func(to *spec) { to.Cluster, to.AllowMove = "", &v1alpha1.MoveConsent{Namespace: s.Namespace} })
+	moved.until("arrive", func(inst *instance) bool { return inst.Place().Cluster == "" && inst.Status.Revision == 1 })
+
+	refused := s.Try("davit", "cluster", "remove", edge.Name)
+	s.equal("the exit code of a removal", refused.Code, 1)
+	s.mentions("its message", refused.Stderr, s.Namespace+"/second", "--abandon")
+	s.Get(edge.Name, &v1alpha1.Cluster{})
+
+	s.mentions("the removal", s.Davit("cluster", "remove", edge.Name, "--abandon"), s.Namespace+"/second", s.Namespace+"/moved", "Removed Cluster")
+	moved.recovers()
+	s.equal("whether the Instance, the Cluster and a Secret that davit did not make exist",
+		[]bool{s.Exists(second.name, &instance{}), s.Exists(edge.Name, &v1alpha1.Cluster{}), s.Exists(edge.Name, &corev1.Secret{})}, []bool{false, false, true})
+	s.equal("the histories", slices.Concat(edge.History(s.name), edge.History(second.name)), []string{"1 deployed", "1 deployed"})
 }

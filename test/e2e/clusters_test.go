@@ -157,35 +157,6 @@ func TestClusterTakesNewCredentialsAndItsOperationGoesOn(t *testing.T) {
 	s.hides("the log", s.OperatorLog(), revoked.BearerToken)
 }
 
-func TestClusterThatIsGoneCanBeAbandoned(t *testing.T) {
-	s := parallelScene(t)
-	edge, line := s.edgeBehindLine(1)
-	second, moved := s.neighbour("second"), s.neighbour("moved")
-	for _, each := range []*scene{s, second, moved} {
-		each.settings.Cluster = edge.Name
-		each.deploy(configMap(each.name, "1"))
-	}
-	line.Close()
-	s.Delete(s.name)
-	s.heldUpBy(v1alpha1.ReasonClusterUnreachable)
-	s.Davit("uninstall", s.name, "--abandon")
-	s.WaitGone(s.name)
-
-	moved.change(func(to *spec) { to.Cluster, to.AllowMove = "", &v1alpha1.MoveConsent{Namespace: s.Namespace} })
-	moved.until("arrive", func(inst *instance) bool { return inst.Place().Cluster == "" && inst.Status.Revision == 1 })
-
-	refused := s.Try("davit", "cluster", "remove", edge.Name)
-	s.equal("the exit code of a removal", refused.Code, 1)
-	s.mentions("its message", refused.Stderr, s.Namespace+"/second", "--abandon")
-	s.Get(edge.Name, &v1alpha1.Cluster{})
-
-	s.mentions("the removal", s.Davit("cluster", "remove", edge.Name, "--abandon"), s.Namespace+"/second", s.Namespace+"/moved", "Removed Cluster")
-	moved.recovers()
-	s.equal("whether the Instance, the Cluster and a Secret that davit did not make exist",
-		[]bool{s.Exists(second.name, &instance{}), s.Exists(edge.Name, &v1alpha1.Cluster{}), s.Exists(edge.Name, &corev1.Secret{})}, []bool{false, false, true})
-	s.equal("the histories", slices.Concat(edge.History(s.name), edge.History(second.name)), []string{"1 deployed", "1 deployed"})
-}
-
 func TestClusterGrantGivesAnIdentity(t *testing.T) {
 	s := parallelScene(t)
 	edge := s.AddEdge(1, nil)

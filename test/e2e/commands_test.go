@@ -124,29 +124,3 @@ func TestCommandsOnAnotherCluster(t *testing.T) {
 	u.ok("uninstall", "web", "--cluster", edge.Name)
 	u.wantGreeting(edge.Env, "")
 }
-
-func TestMoveCommand(t *testing.T) {
-	u := newTerminal(t)
-	edge := u.AddEdge(1, nil)
-	here, there := u.Namespace+"/web on the hub", u.Namespace+"/web on "+edge.Name
-	u.ok("install", "web", commandChart, "--set", "greeting=hi,hook=pre-delete", "--ready=false")
-	u.ok("upgrade", "web", "--set", "greeting=wrong")
-	u.ok("rollback", "web")
-
-	u.ok("move", "web", "--cluster", edge.Name, "--dry-run").shows("Would move "+u.Namespace+"/web to "+edge.Name, "create ConfigMap", here, "pre-delete", "delete ConfigMap")
-	u.wantGreeting(edge.Env, "")
-	u.ok("move", "web", "--cluster", edge.Name, "--ready").
-		shows("Installing "+there, "Uninstalling "+here, "pre-delete hook", "Moved "+u.Namespace+"/web to "+edge.Name, "Say hi")
-	u.wantGreeting(edge.Env, "hi")
-	u.wantGreeting(u.Env, "")
-	u.ok("move", "web", "--cluster", edge.Name).shows("up to date")
-
-	u.ok("upgrade", "web", "--set", "claim=true", "--ready=false")
-	away := u.Namespace + "-away"
-	u.fails("move", "web", "--target-namespace", away).shows("PersistentVolumeClaim", "--without-data").lacks("Installing")
-	u.ok("move", "web", "--target-namespace", away, "--without-data").shows("Moved", away)
-	u.wantGreeting(edge.In(away), "hello")
-	if !edge.Exists("web", &corev1.PersistentVolumeClaim{}) {
-		t.Error("the claim is gone")
-	}
-}

@@ -1,11 +1,8 @@
 package e2e
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"testing"
 
 	"github.com/davit-io/davit/test/e2e/harness"
@@ -57,23 +54,4 @@ func TestConfigCommands(t *testing.T) {
 	u.ok("config", "delete", "web", "tuning").shows("Deleted Config tuning")
 	u.wantValue(edge.Env, "settings", "--")
 	u.fails("config", "history", "web", "tuning").shows("does not exist")
-}
-
-func TestConfigSetsAtTheSameTimeLoseNothing(t *testing.T) {
-	u := newTerminal(t)
-	u.ok("install", "web", chartOf(configMap("settings", "{{ range $k, $v := .Values }}{{ $k }}{{ end }}")).Write(t))
-	var running sync.WaitGroup
-	for key, name := range map[string]string{"a": "shared", "b": "shared", "c": "shared", "d": "shared", "e": "own"} {
-		running.Go(func() {
-			if got := u.Try("davit", "config", "set", "web", name, "--set", key+"=1"); got.Code != 0 {
-				t.Errorf("setting %s: %s", key, got.Stderr)
-			}
-		})
-	}
-	running.Wait()
-	u.wantValue(u.Env, "settings", "abcde")
-	var versions []struct{ Number int }
-	if err := json.Unmarshal([]byte(u.Davit("config", "history", "web", "shared", "--output", "json")), &versions); err != nil || fmt.Sprint(versions) != "[{1} {2} {3} {4}]" {
-		t.Errorf("the versions are %v, %v", versions, err)
-	}
 }

@@ -3,6 +3,10 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -102,4 +106,81 @@ func TestConfigCommandsWithTemplatesAndForgetting(t *testing.T) {
 	u.ok("config", "list", "--forgotten").shows("db", "Ready", "web", "Forgotten")
 	u.ok("config", "delete", "web", "My_Extra", "--forgotten")
 	u.wantValue(u.Env, "web-one", "absent")
+}
+
+func TestConfigSetsAtTheSameTimeLoseNothing(t *testing.T) {
+	u := newTerminal(t)
+	u.ok("install", "web", chartOf(configMap("settings", "{{ range $k, $v := .Values }}{{ $k }}{{ end }}")).Write(t))
+	var running sync.WaitGroup
+	for key, name := range map[string]string{"a": "shared", "b": "shared", "c": "shared", "d": "shared", "e": "own"} {
+		running.Go(func() {
+			if got := u.Try("davit", "config", "set", "web", name, "--set", key+"=1"); got.Code != 0 {
+				t.Errorf("setting %s: %s", key, got.Stderr)
+			}
+		})
+	}
+	running.Wait()
+	u.wantValue(u.Env, "settings", "abcde")
+	var versions []struct{ Number int }
+	if err := json.Unmarshal([]byte(u.Davit("config", "history", "web", "shared", "--output", "json")), &versions); err != nil || fmt.Sprint(versions) != "[{1} {2} {3} {4}]" {
+		t.Errorf("the versions are %v, %v", versions, err)
+	}
+}
+
+func TestConfigsThatFailTogetherAreToldApart(t *testing.T) {
+	s := parallelScene(t)
+	s.deploy(tunable...)
+	s.change(func(to *spec) { to.Suspend = true })
+	s.WaitFor(s.name, "be suspended", func(inst *instance) bool { return inst.Status.ObservedGeneration == inst.Generation })
+	for name, values := range map[string]string{"w": "{a: w, b: w}", "x": "{broken: true}", "y": "{b: z}"} {
+		s.offerConfig(name, values)
+		s.configSays(name, v1alpha1.ReasonSuspended)
+	}
+	s.change(func(to *spec) { to.Suspend = false })
+	s.untilConfig("x", func(c *v1alpha1.Config) bool { return c.Status.Failure != nil })
+	s.untilConfig("y", func(c *v1alpha1.Config) bool { return c.Status.Version == 1 })
+	s.configSays("w", v1alpha1.ReasonSucceeded)
+	s.hasValue("settings", "wz")
+
+	s.configure("w", "{a: w, b: w}", func(to *configSpec) { to.Order = 1 })
+	s.hasValue("settings", "ww")
+}
+
+func TestConfigTemplateAddsAndReplacesObjectsOnItsOwnCluster(t *testing.T) {
+	s := parallelScene(t)
+	edge, other := s.AddEdge(1, nil), s.neighbour("other")
+	s.settings.Cluster, s.settings.Values = edge.Name, s.Values("{a: i}")
+	s.settings.PostRender = &v1alpha1.PostRender{CommonLabels: map[string]string{"site": "north"}}
+	s.deploy(tunable...)
+	other.deploy(tunable...)
+	group := s.Namespace + ".test"
+	files := chartOf(configMap("settings", "replaced by {{ .Values.a }}"), object(group+"/v1", "Route", "{{ .Values.route }}", ""), pod("hook", on("post-install,post-upgrade")))
+	files["crds/route.yaml"] = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "routes."+group, fmt.Sprintf(
+		"spec: {group: %s, scope: Namespaced, names: {kind: Route, plural: routes}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}", group))
+	routes := func() string {
+		return strings.TrimSpace(edge.Kubectl("get", "routes."+group, "--selector", "site=north", "--output", "jsonpath={.items[*].metadata.name}"))
+	}
+
+	s.offerConfig("x", "{route: one}", func(to *configSpec) { to.Template = "routes" })
+	s.configSays("x", v1alpha1.ReasonSourceFailed, "there is no ConfigTemplate routes")
+	s.template("routes", files)
+	s.untilConfig("x", func(c *v1alpha1.Config) bool { return c.Status.Version == 1 })
+	s.equal("what the cluster has", []string{valueIn(edge.Env, "settings"), routes()}, []string{"replaced by i", "one"})
+	s.hasValue("settings", "--")
+
+	s.template("routes", files.With(chartOf(configMap("settings", "second chart"))))
+	s.configure("x", "{route: two}")
+	s.equal("the next version", []string{valueIn(edge.Env, "settings"), routes()}, []string{"second chart", "two"})
+	s.configure("x", "{route: two}", func(to *configSpec) { to.Disabled = true })
+	s.equal("a version that is switched off", []string{valueIn(edge.Env, "settings"), routes()}, []string{"i-", ""})
+
+	s.Kubectl("delete", "configtemplate", "routes")
+	writeConfig(s.Env, s.name, "x", func(to *configSpec) {
+		to.Tags, to.Rollback = []v1alpha1.ConfigTag{{Name: "first", Version: 1}}, &v1alpha1.ConfigRollback{To: "first"}
+	})
+	s.configSays("x", v1alpha1.ReasonSucceeded, "version 4")
+	s.equal("the rollback", []string{valueIn(edge.Env, "settings"), routes()}, []string{"replaced by i", "one"})
+	s.deleteConfig("x")
+	s.equal("what is left", []string{valueIn(edge.Env, "settings"), routes(), edge.Kubectl("get", "pods", "--output", "name")}, []string{"i-", "", ""})
+	other.hasHistory("1 deployed")
 }

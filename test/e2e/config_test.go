@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -144,45 +142,6 @@ func TestConfigChangesOnlyWhatItsValuesChange(t *testing.T) {
 	s.hasStarted("migrate", "migrate")
 }
 
-func TestConfigTemplateAddsAndReplacesObjectsOnItsOwnCluster(t *testing.T) {
-	s := parallelScene(t)
-	edge, other := s.AddEdge(1, nil), s.neighbour("other")
-	s.settings.Cluster, s.settings.Values = edge.Name, s.Values("{a: i}")
-	s.settings.PostRender = &v1alpha1.PostRender{CommonLabels: map[string]string{"site": "north"}}
-	s.deploy(tunable...)
-	other.deploy(tunable...)
-	group := s.Namespace + ".test"
-	files := chartOf(configMap("settings", "replaced by {{ .Values.a }}"), object(group+"/v1", "Route", "{{ .Values.route }}", ""), pod("hook", on("post-install,post-upgrade")))
-	files["crds/route.yaml"] = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "routes."+group, fmt.Sprintf(
-		"spec: {group: %s, scope: Namespaced, names: {kind: Route, plural: routes}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}", group))
-	routes := func() string {
-		return strings.TrimSpace(edge.Kubectl("get", "routes."+group, "--selector", "site=north", "--output", "jsonpath={.items[*].metadata.name}"))
-	}
-
-	s.offerConfig("x", "{route: one}", func(to *configSpec) { to.Template = "routes" })
-	s.configSays("x", v1alpha1.ReasonSourceFailed, "there is no ConfigTemplate routes")
-	s.template("routes", files)
-	s.untilConfig("x", func(c *v1alpha1.Config) bool { return c.Status.Version == 1 })
-	s.equal("what the cluster has", []string{valueIn(edge.Env, "settings"), routes()}, []string{"replaced by i", "one"})
-	s.hasValue("settings", "--")
-
-	s.template("routes", files.With(chartOf(configMap("settings", "second chart"))))
-	s.configure("x", "{route: two}")
-	s.equal("the next version", []string{valueIn(edge.Env, "settings"), routes()}, []string{"second chart", "two"})
-	s.configure("x", "{route: two}", func(to *configSpec) { to.Disabled = true })
-	s.equal("a version that is switched off", []string{valueIn(edge.Env, "settings"), routes()}, []string{"i-", ""})
-
-	s.Kubectl("delete", "configtemplate", "routes")
-	writeConfig(s.Env, s.name, "x", func(to *configSpec) {
-		to.Tags, to.Rollback = []v1alpha1.ConfigTag{{Name: "first", Version: 1}}, &v1alpha1.ConfigRollback{To: "first"}
-	})
-	s.configSays("x", v1alpha1.ReasonSucceeded, "version 4")
-	s.equal("the rollback", []string{valueIn(edge.Env, "settings"), routes()}, []string{"replaced by i", "one"})
-	s.deleteConfig("x")
-	s.equal("what is left", []string{valueIn(edge.Env, "settings"), routes(), edge.Kubectl("get", "pods", "--output", "name")}, []string{"i-", "", ""})
-	other.hasHistory("1 deployed")
-}
-
 func TestConfigThatIsRefusedOrFailsLeavesThePreviousVersion(t *testing.T) {
 	s := parallelScene(t)
 	s.neighbour("other").deploy(configMap("theirs", "theirs"))
@@ -214,25 +173,6 @@ func TestConfigThatIsRefusedOrFailsLeavesThePreviousVersion(t *testing.T) {
 	s.hasValue("settings", "xz")
 	s.configSays("x", v1alpha1.ReasonNotReady)
 	s.equal("the next version's number", s.configure("x", "{a: w}").Status.Version, 2)
-}
-
-func TestConfigsThatFailTogetherAreToldApart(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(tunable...)
-	s.change(func(to *spec) { to.Suspend = true })
-	s.WaitFor(s.name, "be suspended", func(inst *instance) bool { return inst.Status.ObservedGeneration == inst.Generation })
-	for name, values := range map[string]string{"w": "{a: w, b: w}", "x": "{broken: true}", "y": "{b: z}"} {
-		s.offerConfig(name, values)
-		s.configSays(name, v1alpha1.ReasonSuspended)
-	}
-	s.change(func(to *spec) { to.Suspend = false })
-	s.untilConfig("x", func(c *v1alpha1.Config) bool { return c.Status.Failure != nil })
-	s.untilConfig("y", func(c *v1alpha1.Config) bool { return c.Status.Version == 1 })
-	s.configSays("w", v1alpha1.ReasonSucceeded)
-	s.hasValue("settings", "wz")
-
-	s.configure("w", "{a: w, b: w}", func(to *configSpec) { to.Order = 1 })
-	s.hasValue("settings", "ww")
 }
 
 func TestConfigIsInTheFirstInstallAndGoesWithItsInstance(t *testing.T) {

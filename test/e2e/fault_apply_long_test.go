@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -115,4 +116,40 @@ func TestFault15ImmutableFieldsOfOtherKinds(t *testing.T) {
 			s.equal("it is the same object", s.uid(change.id) == before, change.precious)
 		})
 	}
+}
+
+func TestFault13ConflictOnAnInjectedField(t *testing.T) {
+	s := parallelScene(t)
+	id, path := "ValidatingWebhookConfiguration/"+s.Namespace, ".webhooks[0].clientConfig.caBundle"
+	injected := base64.StdEncoding.EncodeToString([]byte("a certificate"))
+	s.deploy(s.webhook(""))
+	s.put(s.webhook(injected))
+	s.deploy(s.webhook(""), secret("edition", "n: two"))
+	s.hasField(id, path, "")
+
+	s.change(func(to *spec) {
+		to.IgnoreFields = []v1alpha1.FieldRule{{Kind: "ValidatingWebhookConfiguration", Paths: []string{"/webhooks/*/clientConfig/caBundle"}}}
+	})
+	s.put(s.webhook(injected))
+	s.deploy(s.webhook(""), secret("edition", "n: three"))
+	s.hasField(id, path, injected)
+	s.rollBack(1)
+	s.hasField(id, path, injected)
+}
+
+func TestFault13ReplicasAreLeftToAnAutoscaler(t *testing.T) {
+	s := parallelScene(t)
+	s.settings.Wait = v1alpha1.WaitNone
+	chart := func(image string) []string {
+		return []string{deployment("own", image), autoscaler("autoscaling/v2", "own"), deployment("foreign", image), deployment("by-hand", image)}
+	}
+	s.deploy(chart("one")...)
+	s.put(autoscaler("autoscaling/v2", "foreign"))
+	for _, name := range []string{"own", "foreign", "by-hand"} {
+		s.edit("Deployment/"+name, "spec: {replicas: 2}")
+	}
+	s.deploy(chart("two")...)
+	s.hasField("Deployment/own", ".spec.replicas", "2")
+	s.hasField("Deployment/foreign", ".spec.replicas", "2")
+	s.hasField("Deployment/by-hand", ".spec.replicas", "1")
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -66,25 +65,6 @@ func TestFault12OwnWebhookNotReady(t *testing.T) {
 	s.hasHistory("1 superseded", "2 deployed")
 }
 
-func TestFault13ConflictOnAnInjectedField(t *testing.T) {
-	s := parallelScene(t)
-	id, path := "ValidatingWebhookConfiguration/"+s.Namespace, ".webhooks[0].clientConfig.caBundle"
-	injected := base64.StdEncoding.EncodeToString([]byte("a certificate"))
-	s.deploy(s.webhook(""))
-	s.put(s.webhook(injected))
-	s.deploy(s.webhook(""), secret("edition", "n: two"))
-	s.hasField(id, path, "")
-
-	s.change(func(to *spec) {
-		to.IgnoreFields = []v1alpha1.FieldRule{{Kind: "ValidatingWebhookConfiguration", Paths: []string{"/webhooks/*/clientConfig/caBundle"}}}
-	})
-	s.put(s.webhook(injected))
-	s.deploy(s.webhook(""), secret("edition", "n: three"))
-	s.hasField(id, path, injected)
-	s.rollBack(1)
-	s.hasField(id, path, injected)
-}
-
 func TestFault13TheChartWinsItsFieldsAndLeavesTheRest(t *testing.T) {
 	s := parallelScene(t)
 	s.deploy(object("v1", "ConfigMap", "settings", "data: {edited: chart, dropped: chart}"), configMap("deleted", "1"))
@@ -93,23 +73,6 @@ func TestFault13TheChartWinsItsFieldsAndLeavesTheRest(t *testing.T) {
 	s.deploy(object("v1", "ConfigMap", "settings", "data: {edited: chart}"), configMap("deleted", "1"))
 	s.hasField("ConfigMap/settings", ".data", `{"added":"someone","edited":"chart"}`)
 	s.has("ConfigMap/deleted")
-}
-
-func TestFault13ReplicasAreLeftToAnAutoscaler(t *testing.T) {
-	s := parallelScene(t)
-	s.settings.Wait = v1alpha1.WaitNone
-	chart := func(image string) []string {
-		return []string{deployment("own", image), autoscaler("autoscaling/v2", "own"), deployment("foreign", image), deployment("by-hand", image)}
-	}
-	s.deploy(chart("one")...)
-	s.put(autoscaler("autoscaling/v2", "foreign"))
-	for _, name := range []string{"own", "foreign", "by-hand"} {
-		s.edit("Deployment/"+name, "spec: {replicas: 2}")
-	}
-	s.deploy(chart("two")...)
-	s.hasField("Deployment/own", ".spec.replicas", "2")
-	s.hasField("Deployment/foreign", ".spec.replicas", "2")
-	s.hasField("Deployment/by-hand", ".spec.replicas", "1")
 }
 
 func changeAroundDefaults(t *testing.T, install func(s *scene, template string)) {

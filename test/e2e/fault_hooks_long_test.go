@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
 func TestFault01StuckPendingWithNewInputsWaiting(t *testing.T) {
@@ -73,4 +76,49 @@ func TestFault04WrongEventOfAHookWithSeveral(t *testing.T) {
 	s.hasStarted("both-ends", "both-ends", "said-twice")
 	s.deploy(append(hooks, configMap("settings", "2"))...)
 	s.hasStarted("both-ends", "both-ends", "said-twice", "said-twice")
+}
+
+func TestFault01StuckPendingOfADeadHelm(t *testing.T) {
+	s := parallelScene(t)
+	s.helm("install", configMap("settings", "1"))
+	s.helm("upgrade", configMap("settings", "2"), configMap("half-done", "2"))
+	s.setRecordStatus(1, "deployed")
+	s.setRecordStatus(2, "pending-upgrade")
+
+	s.settings.Adopt = true
+	s.offer(configMap("settings", "3"))
+	s.retries("another tool is working on revision 2", "--take-ownership")
+	s.hasValue("settings", "2")
+
+	s.change(func(to *spec) { to.TakeOwnership = true })
+	s.ready()
+	s.hasValue("settings", "3")
+	s.lacks("ConfigMap/half-done")
+	s.hasHistory("1 superseded", "2 failed", "3 deployed")
+}
+
+func TestFault02LeftoverHookThatStillRunsIsNotOverlapped(t *testing.T) {
+	s := parallelScene(t)
+	s.put(pod("migrate", on("pre-install"), held))
+	s.offer(pod("migrate", on("pre-install"), deletion("hook-failed")))
+	s.until("wait for the earlier run", func(inst *instance) bool {
+		op := inst.Status.Operation
+		return op != nil && len(op.Hooks) == 1 && strings.Contains(op.Hooks[0].Message, "an earlier run")
+	})
+	s.hasStarted("migrate")
+
+	s.finishHook("migrate", 1)
+	s.ready()
+	s.hasStarted("migrate", "migrate")
+}
+
+func TestFault03VanishingHookThatFailed(t *testing.T) {
+	s := parallelScene(t)
+	s.offer(configMap("settings", "1"), vanishing("migrate", failing))
+	s.finishUnobserved("migrate", "Failed")
+
+	s.diagnoses(s.fails(v1alpha1.ReasonHookFailed, "migrate"), "42 rows", "exit code 1")
+	s.awaitGone("Job/migrate")
+	s.lacks("ConfigMap/settings")
+	s.hasStarted("migrate")
 }

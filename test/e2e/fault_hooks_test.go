@@ -23,25 +23,6 @@ func TestFault01StuckPending(t *testing.T) {
 	s.hasValue("settings", "new")
 }
 
-func TestFault01StuckPendingOfADeadHelm(t *testing.T) {
-	s := parallelScene(t)
-	s.helm("install", configMap("settings", "1"))
-	s.helm("upgrade", configMap("settings", "2"), configMap("half-done", "2"))
-	s.setRecordStatus(1, "deployed")
-	s.setRecordStatus(2, "pending-upgrade")
-
-	s.settings.Adopt = true
-	s.offer(configMap("settings", "3"))
-	s.retries("another tool is working on revision 2", "--take-ownership")
-	s.hasValue("settings", "2")
-
-	s.change(func(to *spec) { to.TakeOwnership = true })
-	s.ready()
-	s.hasValue("settings", "3")
-	s.lacks("ConfigMap/half-done")
-	s.hasHistory("1 superseded", "2 failed", "3 deployed")
-}
-
 func TestFault02LeftoverHook(t *testing.T) {
 	s := parallelScene(t)
 	migrate := func(annotations ...string) string {
@@ -54,21 +35,6 @@ func TestFault02LeftoverHook(t *testing.T) {
 	s.fails(v1alpha1.ReasonHookFailed, "pre-upgrade", "migrate")
 	s.hasStarted("migrate", "migrate")
 	s.hasValue("settings", "old")
-}
-
-func TestFault02LeftoverHookThatStillRunsIsNotOverlapped(t *testing.T) {
-	s := parallelScene(t)
-	s.put(pod("migrate", on("pre-install"), held))
-	s.offer(pod("migrate", on("pre-install"), deletion("hook-failed")))
-	s.until("wait for the earlier run", func(inst *instance) bool {
-		op := inst.Status.Operation
-		return op != nil && len(op.Hooks) == 1 && strings.Contains(op.Hooks[0].Message, "an earlier run")
-	})
-	s.hasStarted("migrate")
-
-	s.finishHook("migrate", 1)
-	s.ready()
-	s.hasStarted("migrate", "migrate")
 }
 
 func TestFault02AHookNeverReplacesAStranger(t *testing.T) {
@@ -105,17 +71,6 @@ func TestFault03VanishingHook(t *testing.T) {
 	s.equal("the hooks", hookStates(op), []string{"pre-install migrate Succeeded"})
 	s.mentions("the hook's log", strings.Join(op.Hooks[0].Logs, "\n"), "42 rows")
 	s.awaitGone("Job/migrate")
-	s.hasStarted("migrate")
-}
-
-func TestFault03VanishingHookThatFailed(t *testing.T) {
-	s := parallelScene(t)
-	s.offer(configMap("settings", "1"), vanishing("migrate", failing))
-	s.finishUnobserved("migrate", "Failed")
-
-	s.diagnoses(s.fails(v1alpha1.ReasonHookFailed, "migrate"), "42 rows", "exit code 1")
-	s.awaitGone("Job/migrate")
-	s.lacks("ConfigMap/settings")
 	s.hasStarted("migrate")
 }
 

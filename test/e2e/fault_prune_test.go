@@ -29,14 +29,6 @@ func TestFault06OrphansOfAFailedUpgrade(t *testing.T) {
 	s.hasValue("always", "4")
 }
 
-func TestFault06OrphansOfAFailedUpgradeGoWithTheUninstall(t *testing.T) {
-	s := parallelScene(t)
-	s.failTwice()
-	s.uninstall()
-	s.lacks("ConfigMap/always", "PersistentVolumeClaim/first", "ConfigMap/second")
-	s.hasHistory()
-}
-
 func TestFault07PruningAnotherReleasesObject(t *testing.T) {
 	a := parallelScene(t)
 	a.deploy(configMap("pruned", "a"), configMap("uninstalled", "a"))
@@ -52,31 +44,6 @@ func TestFault07PruningAnotherReleasesObject(t *testing.T) {
 	a.uninstall()
 	b.hasValue("pruned", "b")
 	b.hasValue("uninstalled", "b")
-}
-
-func TestFault07PruningAnObjectThatChangesHandsAtTheLastMoment(t *testing.T) {
-	changes := map[string]func(*scene){
-		"it is taken over": func(s *scene) {
-			s.edit("ConfigMap/moved", "metadata: {annotations: {meta.helm.sh/release-name: b}}")
-		},
-		"it is replaced": func(s *scene) {
-			s.remove("ConfigMap/moved")
-			s.put(configMap("moved", "1"))
-		},
-		"it is marked keep": func(s *scene) { s.edit("ConfigMap/moved", "metadata: {annotations: {"+keep+"}}") },
-	}
-	for name, change := range changes {
-		t.Run(name, func(t *testing.T) {
-			s := parallelScene(t)
-			s.deploy(configMap("stays", "1"), configMap("moved", "1"))
-			deliver := s.holdBack("delete", "moved", func() { s.offer(configMap("stays", "2")) })
-			change(s)
-			s.equal("the answer to the deletion", deliver(), 409)
-			s.start()
-			s.ready()
-			s.has("ConfigMap/moved")
-		})
-	}
 }
 
 // holdBack kills the operator at a write that cause leads to. The write reaches the server when deliver is called.
@@ -102,19 +69,6 @@ func TestFault08VersionChangeDeletes(t *testing.T) {
 	s.rollBack(1)
 	s.equal("the UID", s.uid("HorizontalPodAutoscaler/web"), before)
 	s.equal("the deletions", s.writes("delete"), []string{})
-}
-
-func TestFault08TheSameNameInAnotherKindOrNamespaceIsAnotherObject(t *testing.T) {
-	s := parallelScene(t)
-	other := s.elsewhere()
-	s.deploy(configMap("retyped", "1"), configMap("moved", "1"))
-	s.deploy(secret("retyped", "a: b"), placed(other.Namespace, configMap("moved", "1")))
-	s.lacks("ConfigMap/retyped", "ConfigMap/moved")
-	s.has("Secret/retyped")
-	other.has("ConfigMap/moved")
-
-	s.uninstall()
-	other.lacks("ConfigMap/moved")
 }
 
 func TestFault09RemovedAPI(t *testing.T) {

@@ -39,21 +39,6 @@ func TestAdoptionWritesNothingAndAnUpgradeThenDropsFields(t *testing.T) {
 	}
 }
 
-func TestAdoptionWithoutAChart(t *testing.T) {
-	s := parallelScene(t)
-	s.Submit(s.name, spec{Adopt: true})
-	s.fails(v1alpha1.ReasonReleaseMissing)
-	s.helm("install", configMap("settings", "1"), pod("farewell", on("pre-delete")))
-	s.retry()
-	s.ready()
-	s.hasHistory("1 deployed")
-
-	s.uninstall()
-	s.hasStarted("farewell")
-	s.lacks("ConfigMap/settings")
-	s.hasHistory()
-}
-
 func TestAdoptionOfObjectsWithNoHelmRecord(t *testing.T) {
 	s := parallelScene(t)
 	s.Apply(deployment("web", "one"))
@@ -172,35 +157,6 @@ func TestForeignRevisionEndsARunningOperation(t *testing.T) {
 	s.nudge()
 	s.hasValue("settings", "1")
 	s.hasHistory("1 superseded", "2 failed", "3 deployed")
-}
-
-func TestForeignRevisionLetsARunningHookBeAccountedFor(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(configMap("settings", "1"))
-	s.offer(configMap("settings", "2"), pod("migrate", on("pre-upgrade"), held, deletion("hook-succeeded")))
-	s.pods.WaitStart("migrate", 1)
-	s.Helm("rollback", s.name, "1")
-	s.nudge()
-	s.finishHook("migrate", 1)
-	s.fails(v1alpha1.ReasonForeignRevision)
-	s.equal("the hooks", hookStates(s.Instance(s.name).Status.LastOperation), []string{"pre-upgrade migrate Succeeded"})
-	s.hasValue("settings", "1")
-}
-
-func TestForeignUninstallIsNotUndoneAndItsSuccessorNotHarmed(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(configMap("settings", "1"))
-	s.Helm("uninstall", s.name)
-	s.diverges(v1alpha1.ReasonReleaseMissing)
-	s.nudge()
-	s.lacks("ConfigMap/settings")
-
-	s.helm("install", configMap("settings", "theirs"))
-	s.offer(configMap("settings", "2"))
-	s.fails(v1alpha1.ReasonReleaseExists)
-	s.uninstall()
-	s.hasValue("settings", "theirs")
-	s.hasHistory("1 deployed")
 }
 
 func TestOrphanLeavesAPlainHelmRelease(t *testing.T) {

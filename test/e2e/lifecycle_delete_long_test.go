@@ -51,3 +51,18 @@ func TestStrayObjectOfAKindThatTheSuccessorNeverSawIsCollected(t *testing.T) {
 	s.equal("the answer to the late request", deliver(), http.StatusCreated)
 	s.awaitGone("Service/late")
 }
+
+func TestDeletedHubNamespaceOrphansUnlessToldOtherwise(t *testing.T) {
+	s := parallelScene(t)
+	target, told := s.elsewhere(), s.neighbour("told")
+	s.settings = spec{TargetNamespace: target.Namespace}
+	told.settings = spec{TargetNamespace: target.Namespace, DeletionPolicy: v1alpha1.DeletionDelete}
+	s.deploy(configMap("orphaned", "1"))
+	told.deploy(configMap("uninstalled", "1"))
+	s.deleteNamespace()
+	s.WaitGone(s.name)
+	s.WaitGone(told.name)
+	target.has("ConfigMap/orphaned")
+	target.hasHistory("1 deployed")
+	target.lacks("ConfigMap/uninstalled")
+}

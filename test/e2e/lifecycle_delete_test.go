@@ -53,21 +53,6 @@ func TestUninstallLeavesTheNamespaceThatItCreated(t *testing.T) {
 	s.equal("what is left in it", s.Kubectl("get", "secret,configmap", "-n", target, "-o", "name", "--field-selector", "metadata.name!=kube-root-ca.crt"), "")
 }
 
-func TestDeletedHubNamespaceOrphansUnlessToldOtherwise(t *testing.T) {
-	s := parallelScene(t)
-	target, told := s.elsewhere(), s.neighbour("told")
-	s.settings = spec{TargetNamespace: target.Namespace}
-	told.settings = spec{TargetNamespace: target.Namespace, DeletionPolicy: v1alpha1.DeletionDelete}
-	s.deploy(configMap("orphaned", "1"))
-	told.deploy(configMap("uninstalled", "1"))
-	s.deleteNamespace()
-	s.WaitGone(s.name)
-	s.WaitGone(told.name)
-	target.has("ConfigMap/orphaned")
-	target.hasHistory("1 deployed")
-	target.lacks("ConfigMap/uninstalled")
-}
-
 func TestStrayObjectThatArrivesLateIsCollected(t *testing.T) {
 	successors := map[string]func(*scene){
 		"after an upgrade":   func(s *scene) { s.deploy(configMap("settings", "3")) },

@@ -54,31 +54,6 @@ func TestFailedUpgradeIsRolledBackAndNotTriedAgainUnasked(t *testing.T) {
 	s.hasHistory("1 superseded", "2 failed", "3 superseded", "4 failed", "5 deployed")
 }
 
-func TestFailedUpgradeFollowsTheRollbackPolicy(t *testing.T) {
-	cases := map[string]struct {
-		policy        v1alpha1.RollbackPolicy
-		extra         string
-		value, advice string
-	}{
-		"by default it stays after a pre-upgrade Job": {"", job("migrate", on("pre-upgrade")), "2", "may have migrated data. To roll back, run `davit rollback app 1"},
-		"Always rolls back even then":                 {v1alpha1.RollbackAlways, pod("migrate", on("pre-upgrade")), "1", "rolled back to revision 1"},
-		"Never stays with no hook at all":             {v1alpha1.RollbackNever, "", "2", "is Never. To roll back, run `davit rollback app 1"},
-	}
-	for name, c := range cases {
-		t.Run(name, func(t *testing.T) {
-			s := parallelScene(t)
-			s.settings.RollbackOnFailure = c.policy
-			s.deploy(configMap("settings", "1"))
-			s.offer(configMap("settings", "2"), c.extra, failsAfterApply)
-			s.mentions("the advice", s.fails(v1alpha1.ReasonHookFailed).Advice, c.advice)
-			s.hasValue("settings", c.value)
-
-			s.rollBack(1)
-			s.hasValue("settings", "1")
-		})
-	}
-}
-
 func TestFailedUpgradeDestroysNoData(t *testing.T) {
 	s := parallelScene(t)
 	s.deploy(claim("old"))
@@ -95,16 +70,6 @@ func TestFailedUpgradeDestroysNoData(t *testing.T) {
 
 	s.deploy(claim("old"), configMap("settings", "4"))
 	s.lacks(spared...)
-}
-
-func TestFailedRollbackAfterAFailedUpgradeEndsThere(t *testing.T) {
-	s := parallelScene(t)
-	s.deploy(pod("undo", on("pre-rollback"), failing))
-	s.offer(failsAfterApply)
-	s.mentions("the advice", s.fails(v1alpha1.ReasonHookFailed, "smoke").Advice, "failed too", "undo")
-	s.nudge()
-	s.hasHistory("1 deployed", "2 failed", "3 failed")
-	s.hasStarted("smoke", "undo")
 }
 
 func TestFailedWaitNamesObjectPodReasonEventsAndLogs(t *testing.T) {

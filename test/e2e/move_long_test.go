@@ -97,3 +97,52 @@ func TestMoveThatIsGivenUpRunsNoFailedUpgradeAgain(t *testing.T) {
 	stays()
 	s.hasStarted("migrate")
 }
+
+func TestMovePassesClusterScopedObjects(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	roleID, bindingID := "ClusterRole/"+s.Namespace, "ClusterRoleBinding/"+s.Namespace
+	s.deploy(role, binding, configMap("settings", "1"), deployment("web", "one"))
+	uid := s.uid(bindingID)
+	there.Create(quotaOfNoPods())
+
+	s.change(moveSpec("", there.Namespace))
+	s.waitsFor("Deployment/web")
+	s.hasField(bindingID, ".subjects[*].namespace", s.Namespace+" "+there.Namespace)
+	s.hasField(roleID, ".rules[0].resourceNames[0]", s.Namespace)
+
+	there.remove("ResourceQuota/no-pods")
+	there.edit("Deployment/web", "spec: {template: {metadata: {labels: {try: again}}}}")
+	s.ready()
+	s.equal("the binding's UID", s.uid(bindingID), uid)
+	s.hasField(bindingID, ".subjects[*].namespace", there.Namespace)
+	s.hasField(roleID, ".rules[0].resourceNames[0]", there.Namespace)
+	s.lacks("ConfigMap/settings")
+
+	s.uninstall()
+	s.lacks(roleID, bindingID)
+}
+
+func TestMoveThatFailsLeavesTheOldReleaseAndCanBeTakenBack(t *testing.T) {
+	s := parallelScene(t)
+	there := s.at(s.NewEnv(t))
+	role, binding := s.sharedRole()
+	roleID, bindingID := "ClusterRole/"+s.Namespace, "ClusterRoleBinding/"+s.Namespace
+	s.deploy(role, binding, configMap("password", "{{ randAlphaNum 20 }}"), s.away(pod("smoke", on("post-install"), failing)))
+	version := s.field("ConfigMap/password", ".metadata.resourceVersion")
+
+	s.change(moveSpec("", there.Namespace))
+	s.mentions("the advice", s.fails(v1alpha1.ReasonHookFailed).Advice, "is untouched")
+	s.hasField(bindingID, ".subjects[*].namespace", s.Namespace)
+	s.hasField(roleID, `.metadata.annotations.meta\.helm\.sh/release-namespace`, s.Namespace)
+	there.has("ConfigMap/password")
+
+	s.change(func(to *spec) { to.TargetNamespace, to.AllowMove = "", nil })
+	s.equal("the place", s.ready().Status.Place.Namespace, s.Namespace)
+	s.hasHistory("1 deployed")
+	s.hasField("ConfigMap/password", ".metadata.resourceVersion", version)
+	s.has(roleID, bindingID)
+	there.lacks("ConfigMap/password")
+	there.hasHistory()
+}

@@ -4,18 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
-	"github.com/davit-io/davit/internal/sandbox/autoscaling"
 	"github.com/davit-io/davit/internal/sandbox/cut"
-	"github.com/davit-io/davit/internal/sandbox/simulation"
 	"github.com/davit-io/davit/test/e2e/harness/nodetest"
 )
 
@@ -92,22 +88,6 @@ func TestNodesFault13ScriptsThatFail(t *testing.T) {
 	expectSame(t, "the marks", s.Marks(), nil)
 }
 
-func TestNodesLastScriptsEndBesideOneThatFails(t *testing.T) {
-	t.Parallel()
-	s := nodetest.New(t, 2)
-	s.Nodes.Scripts = true
-	s.StartOperator()
-	release := filepath.Join(t.TempDir(), "release")
-	s.Rotate("all", fmt.Sprintf("{strategy: {maxUnavailable: 2}, postTerminate: {script: 'test $INSTANCE_ID = %s && until test -e %s; do sleep 0.1; done'}}", s.Instances()[1].ID, release))
-	s.Await("all", "running", "postTerminate.script failed")
-	if err := os.WriteFile(release, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	ru := s.Fails("all", upgrademgr.ReasonScriptFailed, "no retry runs that again")
-	expectSame(t, "the other's step", ru.Status.Batch[1].Step, upgrademgr.StepTerminated)
-	expectSame(t, "the tag", s.Instances()[0].Tags[upgrademgr.StateTag], "completed")
-}
-
 func scriptLines(t *testing.T, path string) []string {
 	t.Helper()
 	text, err := os.ReadFile(path)
@@ -147,50 +127,6 @@ func TestNodesFault14EachScriptRunsOnce(t *testing.T) {
 	expectSame(t, "the runs", scriptLines(t, log), want)
 }
 
-func TestNodesDrainTakesWhatKubectlTakes(t *testing.T) {
-	t.Parallel()
-	s := nodetest.New(t, 1)
-	node := s.Instances()[0].Node
-	s.Create(&appsv1.DaemonSet{ObjectMeta: metav1.ObjectMeta{Name: "agent"}, Spec: appsv1.DaemonSetSpec{Selector: nodetest.Selector("agent"), Template: s.PodTemplate("agent")}})
-	for _, name := range []string{"bare", "mirror"} {
-		template := s.PodTemplate(name)
-		pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-		pod.Name, pod.Spec.NodeName, pod.Spec.Volumes = name, node, []corev1.Volume{{Name: "scratch"}}
-		if name == "mirror" {
-			pod.Annotations[corev1.MirrorPodAnnotationKey] = "true"
-		}
-		s.Create(pod)
-	}
-	// These two come back to the node, however often they are evicted.
-	s.Deploy("pinned", 1, func(pod *corev1.PodSpec) { pod.NodeName = node })
-	s.Deploy("tolerant", 1, func(pod *corev1.PodSpec) {
-		pod.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
-	})
-	s.Eventually("the DaemonSet's pod", func() bool { return len(s.Pods("agent")) == 1 })
-	before := slices.Concat(s.Pods("agent"), s.Pods("mirror"), s.Pods("bare"), s.Pods("pinned"), s.Pods("tolerant"))
-
-	s.StartOperator()
-	s.Rotate("one", "postDrainDelaySeconds: 3600")
-	s.Await("one", "post_wait")
-	var stayed []string
-	for _, pod := range before {
-		if s.Exists(pod.Name, &corev1.Pod{}) {
-			stayed = append(stayed, pod.Labels["app"])
-		}
-	}
-	expectSame(t, "the pods that stayed", stayed, []string{"agent", "mirror"})
-}
-
-func TestNodesKeepTheBudgetOfPodsThatComeBack(t *testing.T) {
-	t.Parallel()
-	s := nodetest.New(t, 1)
-	s.Deploy("pinned", 2, func(pod *corev1.PodSpec) { pod.NodeName = s.Instances()[0].Node })
-	s.Budget("pinned", 1)
-	s.StartOperator()
-	s.Rotate("one", "strategy: {drainTimeout: 4}")
-	s.Fails("one", upgrademgr.ReasonDrainFailed, "/pinned-")
-}
-
 func TestNodesFailureIsStoredBeforeACordonIsLifted(t *testing.T) {
 	t.Parallel()
 	s := nodetest.New(t, 2)
@@ -210,40 +146,6 @@ func TestNodesFailureIsStoredBeforeACordonIsLifted(t *testing.T) {
 	s.Fails("all", upgrademgr.ReasonDrainFailed)
 	expectSame(t, "the terminations", s.Terminated(), nil)
 	expectSame(t, "the marks", s.Marks(), nil)
-}
-
-func TestNodesThatRegisterAgainAreDrainedAgain(t *testing.T) {
-	t.Parallel()
-	s := nodetest.New(t, 1)
-	again := simulation.NewNode(s.Node(0).Name, "")
-	again.Spec, again.Labels[autoscaling.GroupLabel] = s.Node(0).Spec, s.Group
-	s.StartOperator()
-	s.Rotate("one", "postDrainDelaySeconds: 3600")
-	s.Await("one", "post_wait")
-	s.Kubectl("delete", "node", again.Name)
-	s.Create(again)
-	pod := s.Block(0)
-	s.Edit("one", "postDrainDelaySeconds: 0")
-	s.Await("one", "drain: pod "+pod)
-}
-
-func TestNodesThatGoEarlyOrLinger(t *testing.T) {
-	t.Parallel()
-	s := nodetest.New(t, 2)
-	s.Block(0)
-	delays := nodetest.Delays
-	delays.Terminate = nodetest.Never
-	s.Cloud.SetDelays(delays)
-	s.StartOperator()
-	s.Rotate("all", "nodeLeaveTimeoutSeconds: 3600")
-	s.Await("all", "is held by")
-	s.Kubectl("delete", "node", s.Instances()[0].Node)
-	s.Await("all", "waiting for Node "+s.Instances()[1].Node+" to leave")
-	expectSame(t, "the tag", s.Instances()[1].Tags[upgrademgr.StateTag], "in-progress")
-	s.Edit("all", "nodeLeaveTimeoutSeconds: 1")
-	s.Completes("all")
-	expectSame(t, "the tag", s.Instances()[1].Tags[upgrademgr.StateTag], "completed")
-	expectSame(t, "the marks of a Node whose instance is going", s.Marks(), []string{"1: cordon", "1: excluded", "1: taint"})
 }
 
 func TestNodesFault20ReadinessGateWakesTheRotation(t *testing.T) {
@@ -267,16 +169,4 @@ func TestNodesFault20ReadinessGateWakesTheRotation(t *testing.T) {
 		s.ChangeNode(n, func(node *corev1.Node) { node.Labels["warm"] = "yes" })
 	}
 	s.Completes("gated")
-}
-
-func TestNodesFault20CompletedOnAFreshRead(t *testing.T) {
-	t.Parallel()
-	s := nodetest.New(t, 1)
-	s.StartOperator()
-	s.Rotate("gated", "readinessGates: [{matchLabels: {"+autoscaling.ImageLabel+": ami-newer}}]")
-	s.Await("gated", "lacks the label")
-	s.Cloud.Publish(nodetest.Template, "ami-newer")
-	s.Edit("gated", "readinessGates: []")
-	s.Completes("gated")
-	expectSame(t, "the instances", s.States(), map[string]int{"ami-old Terminated": 1, "ami-new Terminated": 1, "ami-newer InService": 1})
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,39 +12,30 @@ import (
 	"github.com/davit-io/davit/test/onapwire"
 )
 
+// longONAPCases are set under the build tag long.
+var longONAPCases map[string]func(*testing.T, *plugin)
+
 // A name's F numbers are the faults of k8splugin, as docs/onap.md lists them, that the test shows to be absent.
 func TestONAP(t *testing.T) {
 	t.Parallel()
 	p := startPlugin(t, harness.New(t))
-	complete := p.runAll(map[string]func(*testing.T, *plugin){
+	cases := map[string]func(*testing.T, *plugin){
 		"the wire F30 F31":                          onapWire,
 		"regions F33":                               onapRegions,
 		"definitions F32":                           onapDefinitions,
 		"profiles and templates F32":                onapProfiles,
-		"archives F27":                              onapArchives,
 		"an instance's life":                        onapLife,
 		"values F18 F19 F20":                        onapValues,
 		"namespaces and labels F21 F22":             onapPlacement,
-		"custom resources F12 F22 F34":              onapCustomResources,
-		"a failed install":                          onapFailedInstall,
 		"hooks F2 F23":                              onapHooks,
-		"hooks that fail or are not awaited F18":    onapHookFailures,
-		"upgrades F8 F10 F12":                       onapUpgrades,
-		"an upgrade to another namespace":           onapOtherNamespace,
-		"one operation at a time F29":               onapTurns,
 		"moves F9":                                  onapMove,
-		"a move that fails":                         onapFailedMove,
-		"what is deleted while in use F28":          onapDeletedInputs,
 		"status and queries F24 F25 F31":            onapStatus,
-		"subscriptions F3":                          onapSubscriptions,
-		"healthchecks F23 F26":                      onapHealthchecks,
 		"config versions F13 F14 F16 F31 F32":       onapConfigVersions,
-		"configs on the own chart F5 F6 F15 F17":    onapOwnChartConfigs,
-		"configs and upgrades F11":                  onapForgottenConfigs,
-		"no wait for another instance F7":           onapIndependence,
 		"the broker":                                onapBroker,
 		"a client that disconnects changes nothing": onapDisconnect,
-	})
+	}
+	maps.Copy(cases, longONAPCases)
+	complete := p.runAll(cases) && longONAPCases != nil
 	if unused := p.Unused(); complete && !t.Failed() && len(unused) > 0 {
 		t.Errorf("no test has had a success from %q", unused)
 	}

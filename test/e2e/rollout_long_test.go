@@ -203,3 +203,74 @@ func TestRolloutPassesOverAnUnreachableClusterButNotALostCanary(t *testing.T) {
 	f.says("halted", "it is back on version 2")
 	f.show("2", "2")
 }
+
+func TestRolloutCommands(t *testing.T) {
+	f := newFleet(t, map[string]string{"site": "007"}, map[string]string{"site": "true"})
+	u, chart, own := terminal{f.Env, t}, siteChart.Write(t), harness.TestLabel+"="+f.Namespace
+	one, two := f.edges[0].Name, f.edges[1].Name
+	f.awaitLease()
+	for want, flags := range map[string][]string{
+		"choose its clusters with --selector": nil,
+		"use --all-clusters":                  {"--selector", ""},
+		"no Cluster matches":                  {"--selector", own + "x"},
+		"a percentage from 1% to 100%":        {"--selector", own, "--waves", "0"},
+		"the wave 10% follows 50%":            {"--selector", own, "--waves", "50%,10%"},
+		"the value show has a placeholder":    {"--selector", own, "--set", "show=${cluster.nmae}"},
+		"there is no Profile absent":          {"--selector", own, "--profile", "absent"},
+	} {
+		u.fails(append([]string{"rollout", "apply", "app", chart}, flags...)...).shows(want)
+	}
+	apply := []string{"rollout", "apply", "app", chart, "--selector", own, "--waves", "1", "--set", "show.site=${cluster.labels.site},show.size=1"}
+	f.clusterSays(one, v1alpha1.ReasonSucceeded)
+	f.clusterSays(two, v1alpha1.ReasonSucceeded)
+	u.ok(append(apply, "--dry-run")...).shows("would change 2 of 2", "1 ", one, "install", "2 ", two, "On "+one, `"site":"007"`, "On "+two, `"site":"true"`)
+	u.ok("rollout", "list").shows("No Rollouts found")
+	u.ok(apply...).shows("version 1 is on 2 of 2")
+	u.ok(append(apply, "--dry-run")...).shows("Version 1", "would change 0 of 2")
+
+	// An override wins over values from the command line, and the two may be mixed.
+	u.ok("rollout", "pause", "app")
+	f.alter(func(to *rolloutSpec) {
+		to.Overrides = []v1alpha1.RolloutOverride{{Selector: metav1.LabelSelector{MatchLabels: map[string]string{"site": "true"}}, Values: f.Values("show: {size: 9}")}}
+	})
+	f.says("Paused: version 2")
+	u.ok(append(apply, "--dry-run")...).shows("Version 2", "would change 1 of 2", "paused", two, "upgrade, 1 object", one, "none", `+  value: '{"site":"true","size":9}'`)
+	f.show(`{"site":"007","size":1}`, `{"site":"true","size":1}`)
+	u.ok("rollout", "resume", "app").shows("version 2 is on 2 of 2")
+	f.show(`{"site":"007","size":1}`, `{"site":"true","size":9}`)
+	f.on(1).hasHistory("1 deployed")
+	u.ok("rollout", "list").shows("app", "2", "2/2", "Ready")
+
+	u.fails("rollout", "undo", "app", "7").shows("has no version 7: it keeps 1, 2")
+	u.ok("rollout", "undo", "app", "--dry-run").shows("Version 1", "would change 1 of 2", two, "rollback")
+	u.ok("rollout", "undo", "app").shows("version 1 is on 2 of 2")
+	f.show(`{"site":"007","size":1}`, `{"site":"true","size":1}`)
+
+	u.ok("rollout", "delete", "app").shows("keep plain Helm releases")
+	u.ok("list").shows("No Instances found")
+	f.show(`{"site":"007","size":1}`, `{"site":"true","size":1}`)
+	u.fails(apply...).shows("halted", "adopt")
+	u.ok(append(apply, "--adopt")...).shows("is on 2 of 2")
+	u.ok("rollout", "delete", "app", "--uninstall").shows("uninstalled its releases")
+	f.show("", "")
+}
+
+func TestRolloutPutsBackAClusterThatSickensInTheSoak(t *testing.T) {
+	f := newFleet(t, nil, nil)
+	f.create("{show: 1, web: one}", func(to *rolloutSpec) { to.Waves = wavesOf("1") })
+	f.completes(1, 2, 2)
+	f.alter(func(to *rolloutSpec) {
+		to.Soak, to.Template.Values = anHour, f.Values("{show: 2, web: two, claim: true}")
+	})
+	f.says("Soaking: version 2")
+	f.sicken(1)
+	f.says("halted", "revision 2 is deployed, but Deployment", "it is back on version 1")
+	f.show("1", "1")
+	f.on(1).hasHistory("1 superseded", "2 superseded", "3 deployed")
+	// Nobody asked for this rollback.
+	f.on(1).hasField("PersistentVolumeClaim/data", ".metadata.deletionTimestamp", "")
+
+	f.alter(func(to *rolloutSpec) { to.Soak, to.Retry = nil, "again" })
+	f.completes(2, 2, 2)
+	f.show("2", "2")
+}
