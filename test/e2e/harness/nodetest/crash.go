@@ -60,20 +60,31 @@ func (s *Scene) Crash(name string, mode cut.Mode, n int) map[string]int {
 			proxy.Close()
 		}
 		for len(held) > lateness || ended && len(held) > 0 {
-			if _, err := held[0].Deliver(s.t.Context()); err != nil {
-				s.t.Fatal(err)
-			}
-			held[0].Close()
+			s.deliver(held[0], stored)
 			held = held[1:]
 		}
 	}
 	return cuts
 }
 
+// deliver sends the request at which a proxy was cut, and counts it if it takes effect.
+func (s *Scene) deliver(proxy *cut.Proxy, stored map[string]int) {
+	s.t.Helper()
+	defer proxy.Close()
+	status, err := proxy.Deliver(s.t.Context())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	if requests := proxy.Requests(); status == http.StatusOK {
+		stored[requests[len(requests)-1].String()]++
+	}
+}
+
 // newWrites matches each n-th write that has not been seen. An object is written again and again, so its writes go by their numbers.
 func newWrites(seen map[string]bool, earlier map[string]int, n int) func(cut.Request) bool {
 	return func(r cut.Request) bool {
-		if !r.IsWrite() || strings.HasPrefix(r.Path, "/Describe") {
+		// The first operator in a sandbox creates the namespace of its Lease.
+		if !r.IsWrite() || r.Resource == "namespaces" || strings.HasPrefix(r.Path, "/Describe") {
 			return false
 		}
 		write := r.String()
