@@ -35,6 +35,7 @@ func TestMain(m *testing.M) {
 	flags.IntVar(&opts.Clusters, "clusters", 0, "")
 	flags.BoolVar(&opts.Operator, "operator", false, "")
 	flags.String("kubeconfig", "", "")
+	flags.String("enable", "", "")
 	listen := flags.String("listen", "", "")
 	switch {
 	case slices.Index(os.Args, "sandbox") == 1:
