@@ -169,3 +169,15 @@ func frame(open []step, elapsed time.Duration, width, height int) []string {
 	}
 	return lines
 }
+
+// tableFrame puts a summary under a table, and says how many of its things have no row.
+func tableFrame(table []string, summary string, hidden int, things string, elapsed time.Duration, width, height int) []string {
+	table = append(table, frame([]step{{state: underWay, text: summary}}, elapsed, width, height)[0])
+	if hidden > 0 {
+		table = append(table, faint.Render(fmt.Sprintf("    %d more %s are not shown", hidden, things)))
+	}
+	for i, line := range table {
+		table[i] = ansi.Truncate(line, width-1, "…")
+	}
+	return table
+}

@@ -186,13 +186,5 @@ func (b *board) frame(elapsed time.Duration, width, height int) []string {
 		slices.SortStableFunc(rows, func(a, b rollout.Row) int { return cmp.Compare(dull(a), dull(b)) })
 		rows = rows[:room]
 	}
-	summary := frame([]step{{state: underWay, text: headline(b.report)}}, elapsed, width, height)[:1]
-	lines := append(clusterTable(rows), summary...)
-	if hidden := len(b.report.Rows) - len(rows); hidden > 0 {
-		lines = append(lines, faint.Render(fmt.Sprintf("    %d more clusters are not shown", hidden)))
-	}
-	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, width-1, "…")
-	}
-	return lines
+	return tableFrame(clusterTable(rows), headline(b.report), len(b.report.Rows)-len(rows), "clusters", elapsed, width, height)
 }

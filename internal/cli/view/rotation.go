@@ -172,13 +172,6 @@ func (r *roster) frame(elapsed time.Duration, width, height int) []string {
 		from = max(len(s.Nodes)-room, 0)
 	}
 	shown := s.Nodes[from:min(from+room, len(s.Nodes))]
-	headline := step{state: underWay, text: fmt.Sprintf("%d/%d current, %s", s.Processed, s.Total, s.Message)}
-	lines := append(nodeTable(shown, false), frame([]step{headline}, elapsed, width, height)[0])
-	if hidden := len(s.Nodes) - len(shown); hidden > 0 {
-		lines = append(lines, faint.Render(fmt.Sprintf("    %d more nodes are not shown", hidden)))
-	}
-	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, width-1, "…")
-	}
-	return lines
+	summary := fmt.Sprintf("%d/%d current, %s", s.Processed, s.Total, s.Message)
+	return tableFrame(nodeTable(shown, false), summary, len(s.Nodes)-len(shown), "nodes", elapsed, width, height)
 }
