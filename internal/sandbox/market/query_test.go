@@ -1,0 +1,32 @@
+package market
+
+import "testing"
+
+func TestQuery(t *testing.T) {
+	values := map[string][]string{"name": {"o'brien and son"}, "a/b": {"x", "y"}, "n": {"10"}, "path": {`c\d`}, "ready": {"true"}}
+	for text, want := range map[string]bool{
+		``:                           true,
+		`name eq 'o''brien and son'`: true,
+		`name eq '''o''brien and son''' and n ge 10`: true,
+		`name contains 'brien' and a/b eq 'z'`:       false,
+		`a/b in ('z', 'y') and n notin (1,2)`:        true,
+		`n gt 9 and n lt 11 and n le 10`:             true,
+		`n ne 10`:                                    false,
+		`absent en 'x' and ready eq true`:            true,
+		`absent eq ''`:                               false,
+		`path eq 'c\d'`:                              true,
+	} {
+		q, err := parseQuery(text)
+		if got := q.matches(func(key string) []string { return values[key] }); err != nil || got != want {
+			t.Errorf("%s: matches = %v, %v; want %v", text, got, err, want)
+		}
+	}
+	for _, text := range []string{
+		`name eq 'o'brien'`, `name eq 'a\'`, `name eq a`, `name  eq 'a'`, `name = 'a'`, `a.b eq 'a'`,
+		`a eq 'a' or b eq 'b'`, `a eq 'a' and `, `a in 'a'`, `a in ()`, `a in ('a'`, `a eq ('a')`,
+	} {
+		if _, err := parseQuery(text); err == nil {
+			t.Errorf("%s was accepted", text)
+		}
+	}
+}
