@@ -59,22 +59,30 @@ func startSupervised(ctx context.Context, opts UpOptions) (*Sandbox, string, err
 	if err != nil {
 		return nil, "", err
 	}
-	var address string
+	var address, broker string
 	env := os.Environ()
 	if slices.Contains(opts.Modules, nodesModule) {
 		var cloud []string
 		cloud, err = s.startCloud(ctx)
 		env = append(withoutAWS(env), cloud...)
 	}
+	services := slices.Contains(opts.Modules, servicesModule)
+	if err == nil && services {
+		broker, err = s.startMarket(ctx)
+		env = append(env, servicesEnv...)
+	}
 	switch {
 	case err != nil:
 	case opts.Operator:
 		address, err = s.startOperator(ctx, opts.Modules, env)
-	case opts.Clusters > 0:
+	case opts.Clusters > 0 || services:
 		err = opts.InstallCRDs(ctx, s.RESTConfig())
 	}
 	if err == nil && opts.Clusters > 0 {
 		err = s.registerEdges(ctx, opts.Operator)
+	}
+	if err == nil && services {
+		err = s.registerBroker(ctx, broker, opts.Operator)
 	}
 	if err != nil {
 		s.Stop()

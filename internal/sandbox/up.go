@@ -35,7 +35,7 @@ type UpOptions struct {
 	InstallCRDs func(context.Context, *rest.Config) error
 	// Operator also runs `davit serve`, and restarts it whenever it ends.
 	Operator bool
-	// Modules are enabled in it. With nodes, it also has a simulated cloud.
+	// Modules are enabled in it. With nodes, it also has a simulated cloud, and with services, a Service Manager and a broker.
 	Modules []string
 	// Progress receives a line for each step; nil discards them.
 	Progress io.Writer
@@ -99,6 +99,8 @@ func Up(ctx context.Context, opts UpOptions) (kubeconfig string, err error) {
 		return "", fmt.Errorf("the sandbox that runs in %s was started with --clusters %d; `davit sandbox down` ends it", w.dir, len(w.clusters())-1)
 	case alive && slices.Contains(opts.Modules, nodesModule) && !present(w.state(cloudEnvFile)):
 		return "", fmt.Errorf("the sandbox that runs in %s was started without --enable nodes; `davit sandbox down` ends it", w.dir)
+	case alive && slices.Contains(opts.Modules, servicesModule) && !present(w.state(servicesEnvFile)):
+		return "", fmt.Errorf("the sandbox that runs in %s was started without --enable services; `davit sandbox down` ends it", w.dir)
 	case alive:
 		sayf(opts.Progress, "A sandbox is already running in %s; it keeps the options that it was started with", w.dir)
 		return w.path(kubeconfigFile), nil
@@ -224,6 +226,10 @@ func (w *workspace) launch(ctx context.Context, opts UpOptions) error {
 		if env := w.state(cloudEnvFile); present(env) {
 			sayf(opts.Progress, "The nodes are the simulated Auto Scaling group %s, which has a new image: try `davit node rotate %[1]s --plan`", hubGroup)
 			sayf(opts.Progress, "Its endpoint is in %s", env)
+		}
+		if env := w.state(servicesEnvFile); present(env) {
+			sayf(opts.Progress, "A simulated Service Manager and the ServiceBroker %s offer postgres and queue", marketName)
+			sayf(opts.Progress, "Their endpoints are in %s", env)
 		}
 		if report.Operator != "" {
 			sayf(opts.Progress, "The operator listens on %s and logs to %s", report.Operator, w.path(operatorLogFile))

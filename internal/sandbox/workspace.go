@@ -33,6 +33,7 @@ const (
 	operatorMarkFile = "operator"      // present if the operator's files are the sandbox's
 	lastWordsFile    = "last-words"    // why the sandbox died
 	cloudEnvFile     = "aws.env"       // the variables that lead to the simulated cloud
+	servicesEnvFile  = "services.env"  // those that lead to the simulated Service Manager and broker
 	binaryFile       = "davit"         // a link to the program that runs as the operator
 )
 
@@ -163,7 +164,7 @@ func (w *workspace) reset(clusters []string, operator bool) error {
 	if err := errors.Join(w.writeNumber(w.state(ownerPIDFile), os.Getpid()), w.removePublished()); err != nil {
 		return err
 	}
-	for _, name := range []string{clustersDir, operatorMarkFile, lastWordsFile, cloudEnvFile, binaryFile} {
+	for _, name := range []string{clustersDir, operatorMarkFile, lastWordsFile, cloudEnvFile, servicesEnvFile, binaryFile} {
 		if err := os.RemoveAll(w.state(name)); err != nil {
 			return err
 		}
