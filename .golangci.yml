@@ -129,6 +129,16 @@ linters:
             - github.com/davit-io/davit/internal/app/condition
             - github.com/davit-io/davit/internal/app/wake
             - github.com/davit-io/davit/internal/node
+        service:
+          list-mode: lax
+          files: ["${config-path}/internal/service/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/davit-io/davit/internal/kube
+            - github.com/davit-io/davit/internal/app/condition
+            - github.com/davit-io/davit/internal/app/depend
+            - github.com/davit-io/davit/internal/app/lane
+            - github.com/davit-io/davit/internal/service
         operator:
           list-mode: lax
           files: ["${config-path}/internal/operator/**", "!$test"]
@@ -141,6 +151,7 @@ linters:
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
             - github.com/davit-io/davit/internal/node
+            - github.com/davit-io/davit/internal/service
             - github.com/davit-io/davit/internal/operator
         client:
           list-mode: lax
@@ -154,6 +165,7 @@ linters:
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
             - github.com/davit-io/davit/internal/node
+            - github.com/davit-io/davit/internal/service
             - github.com/davit-io/davit/internal/operator
             - github.com/davit-io/davit/internal/client
         server:
@@ -168,6 +180,7 @@ linters:
             - github.com/davit-io/davit/internal/release
             - github.com/davit-io/davit/internal/app
             - github.com/davit-io/davit/internal/node
+            - github.com/davit-io/davit/internal/service
             - github.com/davit-io/davit/internal/operator
             - github.com/davit-io/davit/internal/client
             - github.com/davit-io/davit/internal/server

@@ -61,7 +61,7 @@ func parseValuesSource(text string) (v1alpha1.ValuesSource, error) {
 // valuePath is the CRD's pattern, which its own message only quotes.
 var valuePath = regexp.MustCompile(`^([^=,.\[\\]|\\.)+(\[[0-9]+\])*(\.([^=,.\[\\]|\\.)+(\[[0-9]+\])*)*$`)
 
-var dependencyKinds = []string{"Instance", "Bundle", "Profile", "ConfigTemplate", "Config", "Rollout", "Cluster"}
+var dependencyKinds = []string{"Instance", "Bundle", "Profile", "ConfigTemplate", "Config", "Rollout", "Cluster", "ServiceInstance", "ServiceBinding"}
 
 func parseDependency(text string) (v1alpha1.Dependency, error) {
 	kind, name, found := strings.Cut(text, "/")

@@ -29,6 +29,7 @@ func newServeCommand(g *globals) *cobra.Command {
 		onapAPI   onapFlags
 		enabled   []string
 		nodes     nodeFlags
+		services  serviceFlags
 		logs      logFlags
 	)
 	cmd := &cobra.Command{
@@ -36,7 +37,7 @@ func newServeCommand(g *globals) *cobra.Command {
 		Short: "Run the operator",
 		Long: "Run the operator against the hub until it is stopped. It installs its CRDs, and may be killed at any moment:\n" +
 			"the next one goes on with each operation where it was. With --enable nodes, -n limits it to that namespace's RollingUpgrades.",
-		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --enable nodes\n  davit serve --onap 127.0.0.1:9015\n  davit serve --allow-exec gke-gcloud-auth-plugin",
+		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --enable nodes,services\n  davit serve --onap 127.0.0.1:9015\n  davit serve --allow-exec gke-gcloud-auth-plugin",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := checkModules(enabled); err != nil {
@@ -47,6 +48,9 @@ func newServeCommand(g *globals) *cobra.Command {
 				return err
 			}
 			if options.Nodes, err = nodes.options(cmd.Flags(), enabled, g.namespace); err != nil {
+				return err
+			}
+			if options.Services, err = services.options(cmd.Flags(), enabled); err != nil {
 				return err
 			}
 			if options.Subscriptions.Policy, err = callback.ParsePolicy(callbacks); err != nil {
@@ -71,6 +75,7 @@ func newServeCommand(g *globals) *cobra.Command {
 	addEnableFlag(cmd, &enabled)
 	logs.add(cmd)
 	nodes.add(flags)
+	services.add(flags)
 	onapAPI.add(flags)
 	flags.StringVar(&options.Namespace, "watch-namespace", "", "serve only the Instances and Bundles of this `namespace` (default: all)")
 	// It lets tests share a cluster. All such operators would contend for one Lease.

@@ -23,7 +23,7 @@ func (w *wiring) addInputs(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	gate, err := depend.NewGate(ctx, w.mgr, w.engine.Inputs)
+	gate, err := depend.NewGate(ctx, w.mgr, w.engine.Inputs, w.options.Services != nil)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	services "github.com/davit-io/davit/api/services/v1"
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/app/subscription"
 	"github.com/davit-io/davit/internal/content"
@@ -47,6 +48,8 @@ type Options struct {
 	Subscriptions subscription.Options
 	// Nodes enables the rotation of nodes.
 	Nodes *rotation.Options
+	// Services enables the backing services.
+	Services *ServiceOptions
 	// APIs are served beside the controllers, by every replica, from when the hub has the CRDs until the context ends.
 	APIs []func(context.Context) error
 }
@@ -84,6 +87,12 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 	groups := []string{v1alpha1.GroupVersion.Group}
 	if options.Nodes != nil {
 		groups = append(groups, upgrademgr.GroupVersion.Group)
+	}
+	if options.Services != nil {
+		if err := admission.InstallServices(ctx, cluster.Clientset); err != nil {
+			return err
+		}
+		groups = append(groups, services.GroupVersion.Group)
 	}
 	if err := crds.InstallGroups(ctx, hub, groups...); err != nil {
 		return err
@@ -125,7 +134,7 @@ func (everyReplica) NeedLeaderElection() bool          { return false }
 
 func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, error) {
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, v1alpha1.AddToScheme, upgrademgr.AddToScheme)
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, v1alpha1.AddToScheme, upgrademgr.AddToScheme, services.AddToScheme)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
@@ -138,6 +147,11 @@ func newManager(hub *rest.Config, options Options, lease *lease) (ctrl.Manager, 
 	}
 	if options.Nodes != nil {
 		caching.ByObject[&upgrademgr.RollingUpgrade{}] = cache.ByObject{Namespaces: map[string]cache.Config{options.nodesNamespace(): {}}}
+	}
+	if options.Services != nil {
+		for _, kind := range []client.Object{&services.ServiceInstance{}, &services.ServiceBinding{}} {
+			caching.ByObject[kind] = cache.ByObject{Namespaces: options.serviceNamespaces()}
+		}
 	}
 	return ctrl.NewManager(hub, ctrl.Options{
 		Scheme: scheme, Cache: caching, NewCache: newEarlyCache, Logger: options.Logger,

@@ -114,7 +114,7 @@ type Pinned struct {
 	ValuesFrom ContentDigest `json:"valuesFrom,omitempty"`
 }
 
-// A Dependency is an object of davit's in the same namespace, or a Cluster.
+// A Dependency is an object of davit's in the same namespace, a ServiceInstance or a ServiceBinding there, or a Cluster.
 type Dependency struct {
 	// Kind is the object's kind. Default: Instance.
 	// +kubebuilder:validation:MaxLength=63

@@ -121,6 +121,11 @@ func RolloutHold(r *v1alpha1.Rollout, all []v1alpha1.Instance) *release.Hold {
 	return holdAmong(all, edgesOf(r), node{Kind: rolloutKind, Name: r.Name})
 }
 
+// ServiceHold is InstanceHold for deleting a ServiceInstance or a ServiceBinding.
+func ServiceHold(service v1alpha1.Dependency, all []v1alpha1.Instance) *release.Hold {
+	return holdAmong(all, nil, service)
+}
+
 // holdAmong is for nodes that go together. The first is the one that is deleted, and has the edges own.
 func holdAmong(all []v1alpha1.Instance, own []node, going ...node) *release.Hold {
 	var dependents []*v1alpha1.Instance

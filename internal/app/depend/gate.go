@@ -31,10 +31,14 @@ type Gate struct {
 }
 
 // NewGate prepares a manager's cache. The Instances' controller must listen to the gate's Wakers.
-func NewGate(ctx context.Context, mgr ctrl.Manager, resolver *inputs.Resolver) (*Gate, error) {
+// withServices adds the kinds of that module.
+func NewGate(ctx context.Context, mgr ctrl.Manager, resolver *inputs.Resolver, withServices bool) (*Gate, error) {
 	kinds, err := kindsOf(mgr.GetScheme(), mgr.GetRESTMapper())
 	if err != nil {
 		return nil, err
+	}
+	if withServices {
+		maps.Copy(kinds, serviceKinds)
 	}
 	for name, k := range kinds {
 		err := mgr.GetFieldIndexer().IndexField(ctx, k.newObject(), edgeIndex, func(object client.Object) (keys []string) {
@@ -55,6 +59,9 @@ func (g *Gate) Check(ctx context.Context, inst *v1alpha1.Instance) (*release.Hol
 	dependencies := edgesOf(inst)
 	for _, d := range dependencies {
 		if _, known := g.kinds[d.Kind]; !known {
+			if _, ofModule := serviceKinds[d.Kind]; ofModule {
+				return &release.Hold{Reason: v1alpha1.ReasonDependencyInvalid, Lasting: true, Message: "dependsOn names a " + d.Kind + ", which needs an operator with --enable services"}, nil
+			}
 			return &release.Hold{Reason: v1alpha1.ReasonDependencyInvalid, Lasting: true, Message: fmt.Sprintf(
 				"dependsOn names the kind %s, and can name only %s", d.Kind, strings.Join(slices.Sorted(maps.Keys(g.kinds)), ", "))}, nil
 		}

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	services "github.com/davit-io/davit/api/services/v1"
 )
 
 // A kind is one that an Instance can depend on.
@@ -21,6 +22,11 @@ type kind struct {
 func (k kind) newObject() client.Object { return reflect.New(k.object).Interface().(client.Object) }
 func (k kind) newList() client.ObjectList {
 	return reflect.New(k.list).Interface().(client.ObjectList)
+}
+
+var serviceKinds = map[string]kind{
+	services.InstanceKind: {reflect.TypeFor[services.ServiceInstance](), reflect.TypeFor[services.ServiceInstanceList](), true},
+	services.BindingKind:  {reflect.TypeFor[services.ServiceBinding](), reflect.TypeFor[services.ServiceBindingList](), true},
 }
 
 // A waiter is an object that cannot be ready before others are, and so may be part of a cycle.

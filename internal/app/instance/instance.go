@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/lane"
 	"github.com/davit-io/davit/internal/release"
 )
 
@@ -38,7 +39,7 @@ type reconciler struct {
 	cache   client.Reader
 	engine  *release.Engine
 	written versions
-	lanes   lanes
+	lanes   lane.Lanes
 	// uninstalled hears of each release that is gone.
 	uninstalled func(*v1alpha1.Instance)
 }
@@ -93,7 +94,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if !r.admit(ctx, request) {
 		return ctrl.Result{}, nil
 	}
-	defer r.lanes.leave(request)
+	defer r.lanes.Leave(request)
 	after, err := r.reconcile(ctx, request.NamespacedName)
 	switch {
 	case ctx.Err() != nil:

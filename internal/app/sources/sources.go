@@ -45,6 +45,9 @@ func Watch(mgr ctrl.Manager, resolver *inputs.Resolver, namespace string) (*Watc
 	return &Watches{mgr: mgr, versions: versions, resolver: resolver}, mgr.Add(startsFirst{versions})
 }
 
+// Versions has the name and the resourceVersion of each Secret and ConfigMap, for other watches to share.
+func (w *Watches) Versions() cache.Cache { return w.versions }
+
 // startsFirst has the manager start a cache along with its own.
 type startsFirst struct{ cache.Cache }
 

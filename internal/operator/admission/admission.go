@@ -29,7 +29,6 @@ const (
 	Verb = "act-as-operator"
 
 	group        = "davit.io"
-	probeName    = "davit-admission-probe"
 	probePause   = 25 * time.Millisecond
 	probeTimeout = time.Minute
 )
@@ -37,30 +36,35 @@ const (
 // Install writes the policy and the ClusterRoles where they are not current, and returns once the policy is in force.
 // Call it before the CRDs are installed, so that no object is ever written unchecked.
 func Install(ctx context.Context, hub kubernetes.Interface) error {
-	spec, denial := newPolicy()
 	writes, writing := errgroup.WithContext(ctx)
-	writes.Go(func() error {
-		return ensure(writing, "ValidatingAdmissionPolicy", Name, hub.AdmissionregistrationV1().ValidatingAdmissionPolicies(), spec,
-			func(p *admissionv1.ValidatingAdmissionPolicy) *admissionv1.ValidatingAdmissionPolicySpec {
-				return &p.Spec
-			})
-	})
-	writes.Go(func() error {
-		binding := admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: Name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny}}
-		return ensure(writing, "ValidatingAdmissionPolicyBinding", Name, hub.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings(), binding,
-			func(b *admissionv1.ValidatingAdmissionPolicyBinding) *admissionv1.ValidatingAdmissionPolicyBindingSpec {
-				return &b.Spec
-			})
-	})
 	for name, rules := range newRoles() {
 		writes.Go(func() error {
 			return ensure(writing, "ClusterRole", name, hub.RbacV1().ClusterRoles(), rules, func(r *rbacv1.ClusterRole) *[]rbacv1.PolicyRule { return &r.Rules })
 		})
 	}
+	writes.Go(func() error { return authorPolicy().install(writing, hub) })
+	return writes.Wait()
+}
+
+func (p policy) install(ctx context.Context, hub kubernetes.Interface) error {
+	writes, writing := errgroup.WithContext(ctx)
+	writes.Go(func() error {
+		return ensure(writing, "ValidatingAdmissionPolicy", p.name, hub.AdmissionregistrationV1().ValidatingAdmissionPolicies(), p.spec,
+			func(p *admissionv1.ValidatingAdmissionPolicy) *admissionv1.ValidatingAdmissionPolicySpec {
+				return &p.Spec
+			})
+	})
+	writes.Go(func() error {
+		binding := admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: p.name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny}}
+		return ensure(writing, "ValidatingAdmissionPolicyBinding", p.name, hub.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings(), binding,
+			func(b *admissionv1.ValidatingAdmissionPolicyBinding) *admissionv1.ValidatingAdmissionPolicyBindingSpec {
+				return &b.Spec
+			})
+	})
 	if err := writes.Wait(); err != nil {
 		return err
 	}
-	return awaitDenial(ctx, hub, denial)
+	return p.awaitDenial(ctx, hub)
 }
 
 type resource[P any] interface {
@@ -99,8 +103,8 @@ func ensure[T, Part any, P interface {
 }
 
 // awaitDenial tries, as a dry run, what the policy denies even to a cluster's administrator. No watch tells when a policy bites.
-func awaitDenial(ctx context.Context, hub kubernetes.Interface, denial string) error {
-	probe := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: probeName}}
+func (p policy) awaitDenial(ctx context.Context, hub kubernetes.Interface) error {
+	probe := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: p.probeName()}}
 	var answer string
 	err := wait.PollUntilContextTimeout(ctx, probePause, probeTimeout, true, func(context.Context) (bool, error) {
 		answer = "it was admitted"
@@ -110,11 +114,11 @@ func awaitDenial(ctx context.Context, hub kubernetes.Interface, denial string) e
 		if strings.Contains(answer, probeLacksVerb) {
 			return false, errors.New(probeLacksVerb)
 		}
-		return strings.Contains(answer, denial), nil
+		return strings.Contains(answer, p.denial), nil
 	})
 	if wait.Interrupted(err) && ctx.Err() == nil {
 		return fmt.Errorf("the ValidatingAdmissionPolicy %s has not denied a probe within %s, so davit does not serve (%s): "+
-			"check that the API server runs the admission plugin ValidatingAdmissionPolicy", Name, probeTimeout, answer)
+			"check that the API server runs the admission plugin ValidatingAdmissionPolicy", p.name, probeTimeout, answer)
 	}
 	return err
 }

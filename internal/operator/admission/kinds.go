@@ -30,6 +30,7 @@ var kinds = map[string]kind{
 	"bundles":         {passive: true, reads: chartReads("spec.chart")},
 	"configtemplates": {passive: true, reads: chartReads("spec.chart")},
 	"profiles":        {passive: true, reads: []reference{stored("spec.storedValues"), stored("spec.files[].content")}},
+	"servicebrokers":  {reads: []reference{named("secrets", "spec.credentials.name")}, readsIn: "spec.credentials.namespace"},
 	"clusters":        {reads: []reference{named("secrets", "spec.kubeconfig.name")}, readsIn: "spec.kubeconfig.namespace"},
 }
 

@@ -30,42 +30,53 @@ const (
 // A rule must hold. Its message is CEL too, and cannot use what the authorizer has said.
 type rule struct{ holds, message string }
 
-// newPolicy also returns the message with which this version of the policy, and no other, denies a probe.
-func newPolicy() (spec admissionv1.ValidatingAdmissionPolicySpec, denial string) {
-	variables, rules := slices.Concat(authorVariables(), readVariables()), slices.Concat(authorRules(), readRules())
-	denial = fmt.Sprintf("%s%.6x", probeDenied, sha256.Sum256(fmt.Append(nil, variables, rules)))
-	// The first rule that fails words the answer.
-	rules = slices.Insert(rules, 0,
-		rule{"!variables.probe || variables.administrator", quote(probeLacksVerb)},
-		rule{"!variables.probe", quote(denial)})
+// A policy is a ValidatingAdmissionPolicy with its binding.
+type policy struct {
+	name string
+	spec admissionv1.ValidatingAdmissionPolicySpec
+	// denial is the message with which this version of it, and no other, denies its probe.
+	denial string
+}
 
+func (p policy) probeName() string { return p.name + "-admission-probe" }
+
+// newPolicy needs the variable administrator.
+func newPolicy(name string, variables []admissionv1.Variable, rules []rule, conditions []admissionv1.MatchCondition, matches ...admissionv1.RuleWithOperations) policy {
+	p := policy{name: name, denial: fmt.Sprintf("%s%.6x", probeDenied, sha256.Sum256(fmt.Append(nil, variables, rules)))}
+	// The first rule that fails words the answer.
+	notProbe := "request.resource.group != '" + rbacv1.GroupName + "'"
+	rules = slices.Insert(rules, 0, rule{notProbe + " || variables.administrator", quote(probeLacksVerb)}, rule{notProbe, quote(p.denial)})
 	// Defaults are spelled out, so that the spec can be compared with the server's.
-	spec = admissionv1.ValidatingAdmissionPolicySpec{
-		FailurePolicy: new(admissionv1.Fail),
-		MatchConstraints: &admissionv1.MatchResources{
-			MatchPolicy: new(admissionv1.Equivalent), NamespaceSelector: &metav1.LabelSelector{}, ObjectSelector: &metav1.LabelSelector{},
-			ResourceRules: []admissionv1.NamedRuleWithOperations{
-				{RuleWithOperations: operations(group, "*/*", admissionv1.Create, admissionv1.Update, admissionv1.Delete)},
-				{RuleWithOperations: operations(upgrademgr.GroupVersion.Group, upgrademgr.Resource, admissionv1.Create, admissionv1.Update)},
-				{RuleWithOperations: operations(rbacv1.GroupName, "clusterroles", admissionv1.Create), ResourceNames: []string{probeName}},
-			},
-		},
-		// The journal is written far more often than anything else, and needs one check.
-		MatchConditions: []admissionv1.MatchCondition{{
-			Name: "not-the-journal", Expression: "request.?subResource.orValue('') != 'status' || !" + isAdministrator,
-		}, {
-			// Any other RollingUpgrade is left to RBAC, as it was under upgrade-manager.
-			Name:       "not-a-rotation-of-the-hub",
-			Expression: "request.resource.group != '" + upgrademgr.GroupVersion.Group + "' || " + field("object", "spec.cluster") + " != '' && (oldObject == null || object.spec != oldObject.?spec.orValue(null))",
-		}},
-		Variables: variables,
+	constraints := &admissionv1.MatchResources{MatchPolicy: new(admissionv1.Equivalent), NamespaceSelector: &metav1.LabelSelector{}, ObjectSelector: &metav1.LabelSelector{}}
+	for _, match := range matches {
+		constraints.ResourceRules = append(constraints.ResourceRules, admissionv1.NamedRuleWithOperations{RuleWithOperations: match})
+	}
+	constraints.ResourceRules = append(constraints.ResourceRules, admissionv1.NamedRuleWithOperations{
+		RuleWithOperations: operations(rbacv1.GroupName, "clusterroles", admissionv1.Create), ResourceNames: []string{p.probeName()},
+	})
+	// The journal is written far more often than anything else, and needs one check.
+	notJournal := admissionv1.MatchCondition{Name: "not-the-journal", Expression: "request.?subResource.orValue('') != 'status' || !" + isAdministrator}
+	p.spec = admissionv1.ValidatingAdmissionPolicySpec{
+		FailurePolicy: new(admissionv1.Fail), MatchConstraints: constraints, MatchConditions: slices.Insert(conditions, 0, notJournal), Variables: variables,
 	}
 	for _, r := range rules {
-		spec.Validations = append(spec.Validations, admissionv1.Validation{
+		p.spec.Validations = append(p.spec.Validations, admissionv1.Validation{
 			Expression: r.holds, MessageExpression: r.message, Reason: new(metav1.StatusReasonForbidden),
 		})
 	}
-	return spec, denial
+	return p
+}
+
+// authorPolicy checks who writes davit's own kinds.
+func authorPolicy() policy {
+	// Any other RollingUpgrade is left to RBAC, as it was under upgrade-manager.
+	notOfHub := admissionv1.MatchCondition{
+		Name:       "not-a-rotation-of-the-hub",
+		Expression: "request.resource.group != '" + upgrademgr.GroupVersion.Group + "' || " + field("object", "spec.cluster") + " != '' && (oldObject == null || object.spec != oldObject.?spec.orValue(null))",
+	}
+	return newPolicy(Name, slices.Concat(authorVariables(), readVariables()), slices.Concat(authorRules(), readRules()), []admissionv1.MatchCondition{notOfHub},
+		operations(group, "*/*", admissionv1.Create, admissionv1.Update, admissionv1.Delete),
+		operations(upgrademgr.GroupVersion.Group, upgrademgr.Resource, admissionv1.Create, admissionv1.Update))
 }
 
 func operations(apiGroup, resource string, verbs ...admissionv1.OperationType) admissionv1.RuleWithOperations {
@@ -90,7 +101,6 @@ func authorVariables() []admissionv1.Variable {
 	}
 	return []admissionv1.Variable{
 		{Name: "resource", Expression: "request.resource.resource"},
-		{Name: "probe", Expression: "request.resource.group == '" + rbacv1.GroupName + "'"},
 		{Name: "passive", Expression: byKind("false", func(k kind) string { return when(k.passive, "true") })},
 		{Name: "hasAccounts", Expression: byKind("false", func(k kind) string { return when(k.account != "", "true") })},
 		{Name: "account", Expression: "object == null ? '' : " + account("object")},

@@ -6,6 +6,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	services "github.com/davit-io/davit/api/services/v1"
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 )
 
@@ -30,9 +31,12 @@ func newRoles() map[string][]rbacv1.PolicyRule {
 	})
 	inputs, accounts := allow("", write, "configmaps", "secrets"), allow("", []string{"impersonate"}, "serviceaccounts")
 	rotations := upgrademgr.GroupVersion.Group
+	backing := func(verbs []string) rbacv1.PolicyRule {
+		return allow(services.GroupVersion.Group, verbs, services.InstanceResource, services.BindingResource)
+	}
 	return map[string][]rbacv1.PolicyRule{
-		ViewerRole:        {allow(group, read, "*"), allow(rotations, read, upgrademgr.Resource)},
-		TenantRole:        {allow(group, write, forTenants...), inputs, accounts},
-		AdministratorRole: {allow(group, append(slices.Clone(write), Verb), "*"), allow(rotations, write, upgrademgr.Resource, upgrademgr.Resource+"/status"), inputs, accounts},
+		ViewerRole:        {allow(group, read, "*"), allow(rotations, read, upgrademgr.Resource), backing(read)},
+		TenantRole:        {allow(group, write, forTenants...), backing(write), inputs, accounts},
+		AdministratorRole: {allow(group, append(slices.Clone(write), Verb), "*"), allow(rotations, write, upgrademgr.Resource, upgrademgr.Resource+"/status"), backing(write), inputs, accounts},
 	}
 }

@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	services "github.com/davit-io/davit/api/services/v1"
 )
 
 //go:embed *.yaml
@@ -47,10 +48,26 @@ var definitions = sync.OnceValues(func() ([]definition, error) {
 		if err := yaml.Unmarshal(all[i].text, &all[i].crd); err != nil {
 			return nil, err
 		}
+		if err := all[i].addOlderVersion(); err != nil {
+			return nil, err
+		}
 		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&all[i].crd)
 	}
 	return all, nil
 })
+
+// addOlderVersion serves the services' older version with the same schema. With any other, a write through it would drop the journal.
+func (d *definition) addOlderVersion() (err error) {
+	spec := &d.crd.Spec
+	if spec.Group != services.GroupVersion.Group {
+		return nil
+	}
+	older := spec.Versions[0].DeepCopy()
+	older.Name, older.Storage = services.OlderVersion, false
+	spec.Versions = append(spec.Versions, *older)
+	d.text, err = yaml.Marshal(map[string]any{"apiVersion": d.crd.APIVersion, "kind": d.crd.Kind, "metadata": d.crd.ObjectMeta, "spec": spec})
+	return err
+}
 
 // Install applies the CRDs of davit's own group, and returns once the API server serves them.
 func Install(ctx context.Context, config *rest.Config) error {

@@ -564,7 +564,8 @@ spec:
                       An Instance is uninstalled after those that depend on it.
                     items:
                       description: A Dependency is an object of davit's in the same
-                        namespace, or a Cluster.
+                        namespace, a ServiceInstance or a ServiceBinding there, or
+                        a Cluster.
                       properties:
                         kind:
                           description: 'Kind is the object''s kind. Default: Instance.'

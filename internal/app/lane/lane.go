@@ -1,0 +1,125 @@
+// Package lane keeps a server that has just begun to hang from taking every worker of a controller.
+package lane
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+)
+
+// slowStart is how long a lane that was closed has one seat. Many that begin together
+// would use a rate limit up with their first requests, and none would get to its second.
+const slowStart = 3 * time.Second
+
+// Lanes are named for servers. Those who find one full wait in line without a worker. The zero value is ready for use.
+type Lanes struct {
+	mu    sync.Mutex
+	wake  func(ctrl.Request)
+	named map[string]*lane
+	// seats has the lane of each request that is in one, or has been called to it.
+	seats map[ctrl.Request]string
+}
+
+type lane struct {
+	width, taken int
+	line         []ctrl.Request
+	opens        time.Time
+}
+
+func (l *lane) hasRoom() bool {
+	switch open := time.Since(l.opens); {
+	case open < 0:
+		return false
+	case open < slowStart:
+		return l.taken == 0
+	default:
+		return l.taken < l.width
+	}
+}
+
+// Start makes Lanes a source of the controller, which is how they get its queue.
+func (l *Lanes) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+	l.wake = queue.Add
+	return nil
+}
+
+func (l *Lanes) lane(name string) *lane {
+	if l.named == nil {
+		l.named, l.seats = map[string]*lane{}, map[ctrl.Request]string{}
+	}
+	if l.named[name] == nil {
+		l.named[name] = &lane{}
+	}
+	return l.named[name]
+}
+
+// Enter takes a seat, or a place in line. Whoever is in line is woken once it has a seat.
+func (l *Lanes) Enter(request ctrl.Request, name string, width int) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if seat, ok := l.seats[request]; ok && seat == name && !time.Now().Before(l.named[name].opens) {
+		return true
+	}
+	l.vacate(request)
+	in := l.lane(name)
+	if in.width = width; in.hasRoom() {
+		in.taken++
+		l.seats[request] = name
+		return true
+	}
+	if !slices.Contains(in.line, request) {
+		in.line = append(in.line, request)
+	}
+	return false
+}
+
+// Close lets nobody enter a lane before a time.
+func (l *Lanes) Close(name string, until time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if in := l.lane(name); until.After(in.opens) {
+		in.opens = until
+		time.AfterFunc(time.Until(until), func() {
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			l.call(name)
+		})
+	}
+}
+
+// Leave gives up the request's seat, if it has one.
+func (l *Lanes) Leave(request ctrl.Request) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.vacate(request)
+}
+
+func (l *Lanes) vacate(request ctrl.Request) {
+	if name, ok := l.seats[request]; ok {
+		delete(l.seats, request)
+		l.named[name].taken--
+		l.call(name)
+	}
+}
+
+// call hands the free seats to the first in line.
+func (l *Lanes) call(name string) {
+	in := l.lane(name)
+	for len(in.line) > 0 && in.hasRoom() {
+		next := in.line[0]
+		in.line = in.line[1:]
+		// One that has a seat has changed lanes since.
+		if _, seated := l.seats[next]; !seated {
+			in.taken++
+			l.seats[next] = name
+			l.wake(next)
+		}
+	}
+	if in.taken == 0 && len(in.line) == 0 && time.Since(in.opens) >= slowStart {
+		delete(l.named, name)
+	}
+}

@@ -1,0 +1,48 @@
+package binding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/app/condition"
+	"github.com/davit-io/davit/internal/service/lifecycle"
+)
+
+func originalName(retired *services.ServiceBinding) string {
+	return cmp.Or(retired.Annotations[services.OriginalNameAnnotation], retired.Labels[services.RotationOfLabel])
+}
+
+// expire deletes a retired binding when its time is up, unless its credentials are still the only ones.
+func (s *subject) expire(ctx context.Context) error {
+	b, original := s.binding, &services.ServiceBinding{}
+	end := b.CreationTimestamp.Add(b.Spec.CredentialsRotationPolicy.TTL())
+	if name := originalName(b); name != "" {
+		if err := s.pass.Hub.Get(ctx, client.ObjectKey{Namespace: b.Namespace, Name: name}, original); err != nil && !apierrors.IsNotFound(err) {
+			return fmt.Errorf("reading the original binding: %w", err)
+		}
+	}
+	handedOver := original.Status.BindingID != b.Labels[services.StaleLabel] || original.UID == ""
+	switch {
+	case !handedOver && b.Status.BindingID == "" && metav1.IsControlledBy(b, original) && original.DeletionTimestamp == nil:
+		// The original is about to write this one's status.
+		return &lifecycle.Rest{}
+	case time.Now().Before(end):
+		s.pass.WakeAt(end)
+	case original.UID != "" && (!original.Status.IsReady() || !handedOver):
+		condition.Set(&b.Status.Conditions, b.Generation, services.ConditionPendingTermination, true, services.ReasonPendingTermination,
+			"Its time is up, but it stays until ServiceBinding "+original.Name+" has new credentials")
+	default:
+		if err := s.pass.Hub.Delete(ctx, b.DeepCopy(), client.Preconditions{UID: &b.UID}); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("deleting the retired binding: %w", err)
+		}
+		return &lifecycle.Rest{}
+	}
+	return nil
+}
