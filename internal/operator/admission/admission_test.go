@@ -27,7 +27,7 @@ func check(t *testing.T, errs ...error) {
 
 // probe returns the answer to a probe, or "" if it is admitted.
 func probe(t *testing.T, hub kubernetes.Interface) string {
-	role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: probeName}}
+	role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: authorPolicy().probeName()}}
 	if _, err := hub.RbacV1().ClusterRoles().Create(t.Context(), role, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}); err != nil {
 		return err.Error()
 	}
@@ -55,7 +55,7 @@ func TestInstallWritesNothingWhereAllIsCurrent(t *testing.T) {
 	if probes != 1 {
 		t.Errorf("the second Install sent %d probes, want 1", probes)
 	}
-	if _, err := hub.RbacV1().ClusterRoles().Get(t.Context(), probeName, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+	if _, err := hub.RbacV1().ClusterRoles().Get(t.Context(), authorPolicy().probeName(), metav1.GetOptions{}); !apierrors.IsNotFound(err) {
 		t.Errorf("reading the probe gave %v, want that it does not exist", err)
 	}
 }
@@ -63,7 +63,7 @@ func TestInstallWritesNothingWhereAllIsCurrent(t *testing.T) {
 func TestInstallReturnsOnlyOnceItsOwnVersionDenies(t *testing.T) {
 	hub := kubernetes.NewForConfigOrDie(sandboxtest.Shared(t).RESTConfig())
 	policies, bindings := hub.AdmissionregistrationV1().ValidatingAdmissionPolicies(), hub.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings()
-	_, denial := newPolicy()
+	denial := authorPolicy().denial
 	tests := map[string]func() error{
 		"a missing binding": func() error { return bindings.Delete(t.Context(), Name, metav1.DeleteOptions{}) },
 		"a binding that someone has narrowed": func() error {

@@ -7,6 +7,7 @@ package sandboxtest
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -129,11 +130,20 @@ func Samples(t testing.TB, name string) string {
 	if rootErr != nil {
 		t.Fatalf("find the repository's root: %v", rootErr)
 	}
-	path := filepath.Join(root, "..", "shared", "samples", name)
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("the samples are other people's data and not part of the repository: %v", err)
+	path, err := FindSamples(name)
+	if err != nil {
+		t.Skip(err)
 	}
 	return path
+}
+
+// FindSamples is Samples for a test that is of use without them.
+func FindSamples(name string) (string, error) {
+	path := filepath.Join(root, "..", "shared", "samples", name)
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf("the samples are other people's data and not part of the repository: %w", err)
+	}
+	return path, nil
 }
 
 // The root is found before any test can change the working directory.

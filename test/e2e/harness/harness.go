@@ -28,9 +28,11 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	services "github.com/davit-io/davit/api/services/v1"
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/node/rotation"
+	"github.com/davit-io/davit/internal/operator"
 	"github.com/davit-io/davit/internal/operator/admission"
 	"github.com/davit-io/davit/internal/operator/crds"
 	"github.com/davit-io/davit/internal/render"
@@ -87,6 +89,11 @@ type Cluster struct {
 	// Client reads from the server, never from a cache.
 	Client    client.WithWatch
 	Clientset kubernetes.Interface
+
+	services struct {
+		sync.Once
+		err error
+	}
 }
 
 // An Env is one test's namespace.
@@ -95,6 +102,8 @@ type Env struct {
 	Namespace string
 	// Nodes enables that module in the operators that run in this process.
 	Nodes *rotation.Options
+	// Services does that for the backing services; see [Env.EnableServices].
+	Services *operator.ServiceOptions
 	// OperatorEnv are further variables for those that are processes.
 	OperatorEnv []string
 
@@ -156,7 +165,7 @@ func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	config := s.RESTConfig()
 	config.WarningHandler = rest.NoWarnings{}
 	scheme := runtime.NewScheme()
-	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), upgrademgr.AddToScheme(scheme)))
+	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), upgrademgr.AddToScheme(scheme), services.AddToScheme(scheme)))
 	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
 	check(t, err)
 	clientset, err := kubernetes.NewForConfig(config)
@@ -183,6 +192,17 @@ func (c *Cluster) NewEnvNamed(t testing.TB, namespace string) *Env {
 	})
 	e.Eventually("the default ServiceAccount", func() bool { return e.Exists("default", &corev1.ServiceAccount{}) })
 	return e
+}
+
+// EnableServices sets Services, and gives the sandbox that module's kinds and policy, so that objects can come before an operator.
+func (e *Env) EnableServices(options operator.ServiceOptions) {
+	e.t.Helper()
+	e.services.Do(func() {
+		ctx := context.WithoutCancel(e.t.Context())
+		e.services.err = errors.Join(admission.InstallServices(ctx, e.Clientset), crds.InstallGroups(ctx, e.RESTConfig(), services.GroupVersion.Group))
+	})
+	check(e.t, e.services.err)
+	e.Services = &options
 }
 
 // With returns the same namespace for use in a subtest.

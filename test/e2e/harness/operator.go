@@ -69,6 +69,9 @@ func (e *Env) startOperator(config *rest.Config, mustRun bool) *Operator {
 	if e.Nodes != nil {
 		options.Nodes = new(*e.Nodes)
 	}
+	if e.Services != nil {
+		options.Services = new(*e.Services)
+	}
 	running.Go(func() {
 		err := operator.Run(ctx, config, options)
 		if ctx.Err() != nil {
