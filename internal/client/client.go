@@ -24,6 +24,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	services "github.com/davit-io/davit/api/services/v1"
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
@@ -58,7 +59,7 @@ func New(config *rest.Config, allowExec ...string) (*Client, error) {
 		return nil, err
 	}
 	scheme := runtime.NewScheme()
-	if err := errors.Join(v1alpha1.AddToScheme(scheme), corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), upgrademgr.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(v1alpha1.AddToScheme(scheme), corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), upgrademgr.AddToScheme(scheme), services.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	hub, err := ctrlclient.NewWithWatch(config, ctrlclient.Options{Scheme: scheme, Mapper: hubKinds()})
@@ -79,6 +80,9 @@ func hubKinds() meta.RESTMapper {
 		mapper.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
 	}
 	mapper.Add(v1alpha1.GroupVersion.WithKind("Cluster"), meta.RESTScopeRoot)
+	mapper.Add(v1alpha1.GroupVersion.WithKind("ServiceBroker"), meta.RESTScopeRoot)
+	mapper.Add(services.GroupVersion.WithKind(services.InstanceKind), meta.RESTScopeNamespace)
+	mapper.Add(services.GroupVersion.WithKind(services.BindingKind), meta.RESTScopeNamespace)
 	mapper.Add(upgrademgr.GroupVersion.WithKind(upgrademgr.Kind), meta.RESTScopeNamespace)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("Secret"), meta.RESTScopeNamespace)

@@ -30,6 +30,7 @@ type Progress struct {
 	narrator narrator
 	board    board
 	roster   roster
+	service  serviceLog
 	// activity is shown on a terminal while no step is under way.
 	activity string
 	began    time.Time

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/render/values"
+)
+
+// addServerFlags registers the flags that choose between a broker and an account in Service Manager.
+func (g *globals) addServerFlags(cmd *cobra.Command, broker, credentials *string, brokerUsage string) {
+	cmd.Flags().StringVar(broker, "broker", "", brokerUsage)
+	cmd.Flags().StringVar(credentials, "credentials", "", "`name` of a Secret for Service Manager in the management namespace (default: the namespace's, or the cluster's)")
+	_ = cmd.RegisterFlagCompletionFunc("broker", g.completeKind("ServiceBroker")) // the flag exists
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		// An unset shell variable must not choose another server.
+		if cmd.Flags().Changed("broker") && *broker == "" {
+			return errors.New("--broker names no ServiceBroker: for Service Manager, leave it out")
+		}
+		return atMostOne(cmd.Flags(), "broker", "credentials")
+	}
+}
+
+// parameterFlags give the parameters of an instance or a binding.
+type parameterFlags struct {
+	inline valueFlags
+	from   []string
+}
+
+func (p *parameterFlags) add(cmd *cobra.Command) {
+	p.inline.add(cmd)
+	cmd.Flag("values").Usage = "parameters from a YAML or JSON `file`, or - for the standard input; a later one wins"
+	cmd.Flags().StringArrayVar(&p.from, "parameters-from", nil, "secret parameters from a JSON object in a Secret of the namespace, as `SECRET:KEY` (repeatable)")
+}
+
+func (p *parameterFlags) read(in *input) (parameters client.ServiceParameters, err error) {
+	for _, text := range p.from {
+		name, key, _ := strings.Cut(text, ":")
+		// The error quotes nothing: these may be the parameters themselves.
+		if len(validation.IsDNS1123Subdomain(name))+len(validation.IsConfigMapKey(key)) > 0 {
+			return parameters, errors.New("--parameters-from takes the name of a Secret and one of its keys, as SECRET:KEY")
+		}
+		parameters.From = append(parameters.From, services.ParametersSource{SecretKeyRef: &services.SecretKeyRef{Name: name, Key: key}})
+	}
+	layers, err := p.inline.layers(in)
+	if err != nil || len(layers) == 0 {
+		return parameters, err
+	}
+	for i := range layers {
+		// YAML refuses some escapes that JSON allows.
+		if layers[i].Kind == values.File && json.Valid([]byte(layers[i].Text)) {
+			layers[i].Kind = values.JSON
+		}
+	}
+	merged, err := values.Stack{Groups: [][]values.Layer{layers}}.Merge()
+	if err == nil {
+		parameters.Inline, err = json.Marshal(merged)
+	}
+	return parameters, err
+}
