@@ -22,6 +22,7 @@ var benchmarks = map[string]setup{
 	"latency":   latencyBenchmark,
 	"nodes":     nodesBenchmark,
 	"onap":      onapBenchmark,
+	"services":  servicesBenchmark,
 }
 
 func main() {

@@ -46,7 +46,6 @@ const (
 // A ParametersSource is one JSON object.
 type ParametersSource struct {
 	// SecretKeyRef is a key of a Secret in the object's own namespace.
-	// +required
 	SecretKeyRef *SecretKeyRef `json:"secretKeyRef,omitempty"`
 }
 

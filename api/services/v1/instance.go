@@ -21,7 +21,6 @@ import (
 // +kubebuilder:printcolumn:name="ID",type=string,priority=1,JSONPath=`.status.instanceID`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[0].message`
 // +kubebuilder:printcolumn:name="Broker",type=string,priority=1,JSONPath=`.spec.broker`
-// +kubebuilder:validation:XValidation:rule="self.?spec.?broker.orValue(\"\") == oldSelf.?spec.?broker.orValue(\"\") || !oldSelf.?status.?instanceID.hasValue() && !oldSelf.?status.?journal.?call.hasValue()",message="spec.broker cannot change once the instance may exist there"
 type ServiceInstance struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`

@@ -50,6 +50,11 @@ func serviceRules() []rule {
 			"'spec.userInfo goes to the server as who is asking, and you are ' + request.userInfo.username + ': name yourself there, with no uid, group or extra that is not yours, or leave it out'",
 		},
 		{
+			"object == null || oldObject == null || " + kept(func(root string) string { return field(root, "spec.broker") }) + " || " +
+				field("oldObject", "status.instanceID") + " == '' && !" + optional("oldObject", "status.journal.call") + ".hasValue()",
+			quote("spec.broker cannot change once the instance may exist there"),
+		},
+		{
 			"!variables.retired || object.?spec.?credentialsRotationPolicy.?enabled.orValue(false) == false && " +
 				kept(func(root string) string { return entry(root, "labels", services.StaleLabel) }) + " && " +
 				kept(func(root string) string { return entry(root, "labels", services.RotationOfLabel) }) + " && " +

@@ -126,8 +126,6 @@ spec:
                       - key
                       - name
                       type: object
-                  required:
-                  - secretKeyRef
                   type: object
                 type: array
               secretKey:

@@ -133,8 +133,6 @@ spec:
                       - key
                       - name
                       type: object
-                  required:
-                  - secretKeyRef
                   type: object
                 type: array
               serviceOfferingName:
@@ -515,10 +513,6 @@ spec:
             - conditions
             type: object
         type: object
-        x-kubernetes-validations:
-        - message: spec.broker cannot change once the instance may exist there
-          rule: self.?spec.?broker.orValue("") == oldSelf.?spec.?broker.orValue("")
-            || !oldSelf.?status.?instanceID.hasValue() && !oldSelf.?status.?journal.?call.hasValue()
     served: true
     storage: true
     subresources:

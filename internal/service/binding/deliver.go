@@ -3,6 +3,7 @@ package binding
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -46,6 +47,18 @@ func (s *subject) readSecret(ctx context.Context) (*corev1.Secret, error) {
 		return nil, lifecycle.Blocked(fmt.Sprintf("the Secret %s exists and is not this binding's: delete it, or choose another secretName", live.Name))
 	}
 	return live, nil
+}
+
+// Delivered has the values in the binding's Secret, if that can be read.
+func (s *subject) Delivered(ctx context.Context) (values []json.RawMessage) {
+	live, _ := s.readSecret(ctx)
+	for key, value := range cmp.Or(live, &corev1.Secret{}).Data {
+		if !secret.Describes(key) {
+			whole, _ := json.Marshal(string(value)) // strings always encode
+			values = append(values, value, whole)
+		}
+	}
+	return values
 }
 
 func (s *subject) instanceKeys() secret.Instance {

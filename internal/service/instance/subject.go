@@ -2,6 +2,7 @@ package instance
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +29,8 @@ func (s *subject) Digest() string                      { return Digest(s.inst) }
 func (s *subject) Usable() bool                        { return true }
 func (s *subject) MayCreate(context.Context) error     { return nil }
 func (s *subject) Release(context.Context, bool) error { return nil }
+
+func (s *subject) Delivered(context.Context) []json.RawMessage { return nil }
 
 // Begin drops the labels by which SAP's operator found the watchers of a Secret.
 func (s *subject) Begin(ctx context.Context) error {

@@ -129,9 +129,16 @@ func (p *Pass) draft(ctx context.Context, op services.OperationType) (Draft, err
 
 // Mask takes what is secret out of a server's words, and shortens them.
 func (p *Pass) Mask(ctx context.Context, text string) string {
-	secrets := p.readParameters(ctx).Secrets()
+	if text == "" {
+		return ""
+	}
+	secrets := append(p.readParameters(ctx).Secrets(), p.subject.Delivered(ctx)...)
 	if p.access != nil {
 		secrets = append(secrets, p.access.Confidential)
+	}
+	if p.isBinding() && p.Journal.Broker != "" && *p.id != "" {
+		kept, _ := p.keptCredentials(ctx, *p.id) // there may be none yet
+		secrets = append(secrets, kept)
 	}
 	if p.seen != nil {
 		secrets = append(secrets, p.seen.Credentials)

@@ -6,12 +6,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/davit-io/davit/internal/service/access"
-	"github.com/davit-io/davit/internal/service/provider"
-
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/davit-io/davit/internal/service/access"
+	"github.com/davit-io/davit/internal/service/provider"
 )
 
 // Timing is how often things are tried. A zero field has its default.

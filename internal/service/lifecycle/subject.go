@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -21,6 +22,8 @@ type Subject interface {
 	Name() string
 	// Digest covers the fields that a create or an update is made from.
 	Digest() string
+	// Delivered is what the object has handed out, which no message may quote.
+	Delivered(context.Context) []json.RawMessage
 
 	// MayCreate is asked before anything is created or adopted.
 	MayCreate(context.Context) error

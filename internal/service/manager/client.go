@@ -2,6 +2,7 @@
 package manager
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -120,6 +121,8 @@ func (c *Client) do(ctx context.Context, request *provider.Request, ref provider
 		case reply.Status/100 == 2 && !fromRouter(reply):
 			return reply, nil
 		default:
+			// Only this client knows the token, so nobody else could mask it.
+			reply.Body = bytes.ReplaceAll(reply.Body, []byte(token), []byte("***"))
 			return nil, failure(reply)
 		}
 	}

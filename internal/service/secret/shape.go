@@ -91,6 +91,11 @@ func (i Instance) properties() []property {
 	return properties
 }
 
+// Describes reports whether a Secret's key is one of those that describe the instance and the credentials.
+func Describes(key string) bool {
+	return key == metadataKey || slices.ContainsFunc(Instance{Tags: []string{""}}.properties(), func(p property) bool { return p.Name == key })
+}
+
 func (i Instance) uniqueTags() []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(i.Tags), func(tag string) bool {

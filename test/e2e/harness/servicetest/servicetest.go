@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -227,6 +228,36 @@ func (s *Scene) ExpectWrites(want string) {
 	if got := s.Writes(); got != want {
 		s.t.Fatalf("the server was sent %q, want %q", got, want)
 	}
+}
+
+// ExpectNothingKept fails if the operator's own namespace has credentials or receipts of the Scene's objects.
+func (s *Scene) ExpectNothingKept() {
+	s.t.Helper()
+	var (
+		secrets  corev1.SecretList
+		receipts corev1.ConfigMapList
+	)
+	for _, list := range []client.ObjectList{&secrets, &receipts} {
+		check(s.t, s.Client.List(s.t.Context(), list, client.InNamespace(v1alpha1.LeaseNamespace)))
+	}
+	for _, secret := range secrets.Items {
+		if strings.HasPrefix(secret.Annotations["davit.io/binding"], s.Namespace+"/") {
+			s.t.Error("credentials are left in", secret.Name)
+		}
+	}
+	for _, receipt := range receipts.Items {
+		if strings.Contains(receipt.Data["receipt"], s.Namespace) {
+			s.t.Error("a receipt is left in", receipt.Name)
+		}
+	}
+}
+
+// Requester is the user that the test's client is.
+func (s *Scene) Requester() string {
+	s.t.Helper()
+	review := &authenticationv1.SelfSubjectReview{}
+	check(s.t, s.Client.Create(s.t.Context(), review))
+	return review.Status.UserInfo.Username
 }
 
 func (s *Scene) dump() string {
