@@ -3,6 +3,9 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,8 +62,25 @@ func (p *parameterFlags) read(in *input) (parameters client.ServiceParameters, e
 		}
 	}
 	merged, err := values.Stack{Groups: [][]values.Layer{layers}}.Merge()
-	if err == nil {
-		parameters.Inline, err = json.Marshal(merged)
+	if err != nil {
+		return parameters, err
 	}
+	if hasRoundedNumber(merged) {
+		return parameters, errors.New("a number in the parameters is too large to keep its digits: give it with --set, or in a Secret with --parameters-from")
+	}
+	parameters.Inline, err = json.Marshal(merged)
 	return parameters, err
+}
+
+// hasRoundedNumber finds what Helm's readers of YAML and JSON, which make a float of each number, may have changed.
+func hasRoundedNumber(value any) bool {
+	switch v := value.(type) {
+	case float64:
+		return math.Abs(v) >= 1<<53
+	case []any:
+		return slices.ContainsFunc(v, hasRoundedNumber)
+	case map[string]any:
+		return hasRoundedNumber(slices.Collect(maps.Values(v)))
+	}
+	return false
 }
