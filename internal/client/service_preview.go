@@ -14,7 +14,7 @@ import (
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/service/access"
 	"github.com/davit-io/davit/internal/service/binding"
-	"github.com/davit-io/davit/internal/service/instance"
+	serviceinstance "github.com/davit-io/davit/internal/service/instance"
 	"github.com/davit-io/davit/internal/service/lifecycle"
 	"github.com/davit-io/davit/internal/service/parameters"
 	"github.com/davit-io/davit/internal/service/provider"
@@ -221,10 +221,10 @@ func (c *Client) previewRequest(ctx context.Context, preview *ServicePreview, se
 func draftService(ctx context.Context, server *access.Access, object services.Object, inst *services.ServiceInstance, op services.OperationType) (lifecycle.Draft, error) {
 	b, isBinding := object.(*services.ServiceBinding)
 	if !isBinding {
-		return instance.Draft(ctx, server, inst, op)
+		return serviceinstance.Draft(ctx, server, inst, op)
 	}
 	if !journalOf(inst).Made {
-		provision, err := instance.Draft(ctx, server, inst, services.Create)
+		provision, err := serviceinstance.Draft(ctx, server, inst, services.Create)
 		if err != nil {
 			return provision, err
 		}

@@ -64,11 +64,9 @@ func (c serviceCLI) run(code int, line string) harness.Result {
 }
 
 // says runs a command that must succeed, with these parts in its result.
-func (c serviceCLI) says(line string, parts ...string) harness.Result {
+func (c serviceCLI) says(line string, parts ...string) {
 	c.t.Helper()
-	result := c.run(0, line)
-	expectParts(c.t, result.Stdout, parts...)
-	return result
+	expectParts(c.t, c.run(0, line).Stdout, parts...)
 }
 
 // fails runs a command that must fail, with these parts in its message.
@@ -107,7 +105,7 @@ func TestServiceCommands(t *testing.T) {
 		c.says(create, "db is ready")
 		sent := strings.Replace(string(plan.Request.Body), "***", serviceCLISecret+"-admin", 1)
 		var planned, received map[string]any
-		if json.Unmarshal([]byte(sent), &planned) != nil || json.Unmarshal([]byte(s.Calls(market.Provision)[0].Body), &received) != nil {
+		if json.Unmarshal([]byte(sent), &planned) != nil || json.Unmarshal(s.Calls(market.Provision)[0].Body, &received) != nil {
 			t.Fatal("a request is no JSON object")
 		}
 		expectSame(t, "the request against the plan", received, planned)
