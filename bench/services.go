@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,6 +27,9 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/market"
 	"github.com/davit-io/davit/internal/service/access"
 )
+
+// maxCatalogCalls has room for Service Manager's offerings and plans, by name and by id.
+const maxCatalogCalls = 4
 
 // A provisioning orders many services from one server with a rate limit. The operator is a process of its own, with its default timing.
 type provisioning struct {
@@ -149,7 +154,7 @@ func (b *provisioning) measure(ctx context.Context, o order) error {
 				return err
 			}
 			stop = next
-			return b.rest(ctx, o)
+			return errors.Join(b.revisit(ctx, o), b.rest(ctx, o))
 		}, []market.Action{market.Catalog}},
 		{"Delete all", b.remove, nil},
 	} {
@@ -163,9 +168,10 @@ func (b *provisioning) measure(ctx context.Context, o order) error {
 			return len(calls) - len(slices.DeleteFunc(slices.Clone(calls), counts))
 		}
 		tokens := count(func(c market.Call) bool { return c.Action == market.Token })
+		catalog := count(func(c market.Call) bool { return c.Action == market.Catalog && c.Status == http.StatusOK })
 		fmt.Fprintf(os.Stdout, "| %s | %s | %.0f s | %d | %d | %d | %d |\n", o.title, step.name, time.Since(start).Seconds(), len(calls),
-			count(func(c market.Call) bool { return c.Status == 429 }), tokens, count(func(c market.Call) bool { return c.Action == market.Catalog }))
-		if tokens > 1 || step.may != nil && count(func(c market.Call) bool { return !slices.Contains(step.may, c.Action) }) > 0 {
+			count(func(c market.Call) bool { return c.Status == http.StatusTooManyRequests }), tokens, catalog)
+		if tokens > 1 || catalog > maxCatalogCalls || step.may != nil && count(func(c market.Call) bool { return !slices.Contains(step.may, c.Action) }) > 0 {
 			return fmt.Errorf("%s: %s: there were calls that should not have been", o.title, step.name)
 		}
 	}
@@ -202,6 +208,17 @@ func (b *provisioning) rest(ctx context.Context, _ order) error {
 	case <-time.After(b.quiet):
 	}
 	return ctx.Err()
+}
+
+// revisit shows that an operator is at work, by an edit that asks nothing of the server.
+func (b *provisioning) revisit(ctx context.Context, o order) error {
+	inst := &services.ServiceInstance{ObjectMeta: metav1.ObjectMeta{Namespace: o.namespace, Name: "db-0"}}
+	if err := b.hub.Patch(ctx, inst, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"deletionPolicy":"Delete"}}`))); err != nil {
+		return err
+	}
+	return until(ctx, func(ctx context.Context) bool {
+		return b.hub.Get(ctx, client.ObjectKeyFromObject(inst), inst) == nil && services.Settled(inst)
+	})
 }
 
 func (b *provisioning) remove(ctx context.Context, o order) error {

@@ -58,7 +58,7 @@ func (c *Client) editService(ctx context.Context, change ServiceChange) (edit se
 // neverMade is true of an object that has no resource, nor one that is on its way.
 func neverMade(object services.Object) bool {
 	j := journalOf(object)
-	return !j.Made && !object.Progress().IsReady() && (len(j.Retries) > 0 || *object.RemoteID() == "" && j.Call == nil)
+	return !j.Made && !object.Progress().IsReady() && j.Secret == nil && (j.Discard || *object.RemoteID() == "" && j.Call == nil)
 }
 
 func serviceSpec(object services.Object) any {

@@ -131,11 +131,14 @@ func (c *Client) previewEdit(ctx context.Context, edit serviceEdit) (*ServicePre
 
 // checkBindable refuses a binding that would wait for what does not come by itself.
 func (c *Client) checkBindable(ctx context.Context, b *services.ServiceBinding, inst *services.ServiceInstance, settings access.Settings) error {
-	if err := bindingObstacle(b, inst, settings); err != nil {
+	taken := &corev1.Secret{}
+	exists := c.hub.Get(ctx, Key{Namespace: b.Namespace, Name: b.SecretName()}, taken) == nil
+	released := taken.Annotations[services.ReleasedAnnotation] == b.Name
+	// An instance that is being deleted may be waiting for just this binding.
+	if err := bindingObstacle(b, inst, settings); err != nil && (!released || inst == nil || inst.DeletionTimestamp == nil) {
 		return err
 	}
-	taken := &corev1.Secret{}
-	if b.UID == "" && c.hub.Get(ctx, Key{Namespace: b.Namespace, Name: b.SecretName()}, taken) == nil && taken.Annotations[services.ReleasedAnnotation] != b.Name {
+	if b.UID == "" && exists && !released {
 		return fmt.Errorf("the Secret %s/%s exists and is not this binding's: name another with --secret-name", b.Namespace, taken.Name)
 	}
 	return nil
@@ -168,18 +171,20 @@ func (c *Client) adoptable(ctx context.Context, server *access.Access, object se
 	}
 	// Few users may read receipts.
 	if receipt, _ := lifecycle.FindReceipt(ctx, c.hub, object, server.BrokerName()); receipt != nil && receipt.Journal.Applied.InstanceID == terms.InstanceID {
+		if why := receipt.Misfit(object); why != "" {
+			return "", errors.New(why)
+		}
 		return cmp.Or(receipt.ID, cmp.Or(receipt.Journal.Call, &services.Call{}).ID), nil
 	}
 	found, err := server.Find(ctx, lifecycle.RefOf(object, terms))
 	if err != nil {
 		return "", unchecked(parameters.Masker(server.Confidential).Error(err))
 	}
-	for _, resource := range found {
-		if resource.Ready && (terms.InstanceID == "" || resource.InstanceID == terms.InstanceID) {
-			return resource.ID, nil
-		}
+	match, err := lifecycle.Match(found, terms.InstanceID)
+	if match == nil || !match.Ready {
+		return "", err
 	}
-	return "", nil
+	return match.ID, nil
 }
 
 func (c *Client) previewRequest(ctx context.Context, preview *ServicePreview, server *access.Access, edit serviceEdit, inst *services.ServiceInstance, op services.OperationType) (*ServicePreview, error) {

@@ -154,7 +154,9 @@ func TestServiceF14OthersSecretIsLeftAlone(t *testing.T) {
 	swapped := s.Bind("swapped", "")
 	swapped.Settles()
 	secret := &corev1.Secret{}
-	s.Patch("swapped", secret, func() { secret.OwnerReferences[0].UID, secret.OwnerReferences[0].Name = s.Bind("heir", "").Get().UID, "heir" })
+	s.Patch("swapped", secret, func() {
+		secret.OwnerReferences[0].UID, secret.OwnerReferences[0].Name = s.Bind("heir", "").Get().UID, "heir"
+	})
 	swapped.Await("Blocked")
 	swapped.Delete().Goes()
 	s.Secret("swapped")

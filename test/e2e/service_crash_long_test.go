@@ -79,24 +79,32 @@ func TestCrashServices(t *testing.T) {
 	}
 }
 
+// crashEverywhere lives once undisturbed, and then once for each act of that life.
 func crashEverywhere(t *testing.T, open func(testing.TB) *servicetest.Scene, delay time.Duration, mode cut.Mode) {
-	cuts := map[string]int{}
-	for n, at := 1, "the start"; at != "" && !t.Failed(); n++ {
-		t.Run(fmt.Sprint(n), func(t *testing.T) {
+	live := func(at servicetest.Act) (seen map[string]int) {
+		t.Run(fmt.Sprint(at.Kind, " ", at.N), func(t *testing.T) {
 			s := open(t)
 			s.Server.SetDelay(delay)
-			cutAt := s.StartOperatorUntil(n, mode)
-			defer func() { at = cutAt(); t.Log("cut at", at) }()
+			acts := s.StartOperatorUntil(at, mode)
 			if liveAsAService(t, s); s.Manager != nil {
 				expectNothingTwice(t, s, mode)
 			}
+			seen = acts()
 		})
-		cuts[at]++
+		return seen
 	}
-	t.Log("cuts:", cuts)
-	for _, action := range []market.Action{market.Provision, market.Bind, market.Update, market.Unbind, market.Deprovision} {
-		if !t.Failed() && cuts[fmt.Sprint("call ", action)] == 0 {
-			t.Errorf("%s was never cut, only %q", action, slices.Sorted(maps.Keys(cuts)))
+	var planned, made int
+	acts := live(servicetest.Act{Kind: "undisturbed"})
+	for _, kind := range slices.Sorted(maps.Keys(acts)) {
+		for n := 1; n <= acts[kind] && !t.Failed(); n++ {
+			planned++
+			// The number of status writes and of polls varies a little.
+			if live(servicetest.Act{Kind: kind, N: n})[kind] >= n {
+				made++
+			} else if n == 1 && !t.Failed() {
+				t.Errorf("%s was never cut", kind)
+			}
 		}
 	}
+	t.Logf("%d cuts made, of %d planned", made, planned)
 }

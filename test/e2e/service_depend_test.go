@@ -28,7 +28,9 @@ func TestServiceFeedsAnApplicationInAnotherCluster(t *testing.T) {
 	s.Server.SetDelay(servicetest.Moment)
 	expectRevision := func(revision int) {
 		t.Helper()
-		s.WaitFor("shop", "a new revision", func(inst *v1alpha1.Instance) bool { return harness.IsReady(inst) && len(edge.Records("shop")) == revision })
+		s.WaitFor("shop", "a new revision", func(inst *v1alpha1.Instance) bool {
+			return harness.IsReady(inst) && len(edge.Records("shop")) == revision
+		})
 		expectParts(t, edge.Kubectl("get", "configmap", "shop", "-o", "jsonpath={.data}"), passwordOf(t, s, app.ID()))
 	}
 	expectRevision(1)

@@ -152,7 +152,9 @@ func TestServiceMaintenanceAndCatalogChanges(t *testing.T) {
 	// The catalog in the cache is old, which the broker's refusal tells.
 	s.Provision("second", "servicePlanName: large").Settles()
 	db.Edit("spec: {parameters: {storageGB: 2}}").Settles()
-	versions := func() []string { return []string{s.Server.Instances()[0].Maintenance, s.Server.Instances()[1].Maintenance} }
+	versions := func() []string {
+		return []string{s.Server.Instances()[0].Maintenance, s.Server.Instances()[1].Maintenance}
+	}
 	expectSame(t, "the versions", versions(), []string{"1.0.0", "2.0.0"})
 	db.Edit("spec: {maintenanceVersion: 3.0.0}").Await("UpdateFailed", "the catalog offers 2.0.0")
 	db.Edit("spec: {maintenanceVersion: 2.0.0}").Settles()
@@ -200,10 +202,12 @@ func TestServiceCredentialsGivenOutOnce(t *testing.T) {
 
 func TestServiceBindingIsRenewedBeforeItExpires(t *testing.T) {
 	s := parallelBroker(t)
-	s.Broker.SetRenewal(3 * time.Second)
+	s.Broker.SetRenewal(6 * time.Second)
 	_, app := settledBinding(s, "")
 	s.Broker.SetRenewal(0)
-	app.Until("to be renewed", func(b *services.ServiceBinding) bool { return b.Status.LastCredentialsRotationTime != nil && b.Status.Journal.Renew == nil })
+	app.Until("to be renewed", func(b *services.ServiceBinding) bool {
+		return b.Status.LastCredentialsRotationTime != nil && b.Status.Journal.Renew == nil
+	})
 	expectDelivered(t, s, "app")
 	if !slices.ContainsFunc(s.Server.Bindings(), func(r market.Resource) bool { return r.ID == app.ID() && r.Predecessor != "" }) {
 		t.Error("the new binding names no predecessor")

@@ -8,6 +8,8 @@ type Journal struct {
 	Broker string `json:"broker,omitempty"`
 	// Access is the Secret, as namespace/name, with whose credentials Service Manager last showed the resource.
 	Access string `json:"access,omitempty"`
+	// Account is the digest of the URLs that it had then.
+	Account string `json:"account,omitempty"`
 	// Made is true once the resource has been created successfully. From then on it is never created again unasked.
 	Made bool `json:"made,omitempty"`
 	// Applied is what the resource is made with, or was last updated with.
@@ -70,6 +72,8 @@ type Call struct {
 	Generation int64 `json:"generation,omitempty"`
 	// Follows is the resource's last operation before it, by which a successor tells whether it has arrived.
 	Follows string `json:"follows,omitempty"`
+	// Sent is when a create was first sent.
+	Sent *metav1.MicroTime `json:"sent,omitempty"`
 	// Accepted is when the server answered that it had begun. The call is polled from then on.
 	Accepted *metav1.MicroTime `json:"accepted,omitempty"`
 	// Operation is the server's name for it.

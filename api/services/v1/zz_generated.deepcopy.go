@@ -14,6 +14,10 @@ import (
 func (in *Call) DeepCopyInto(out *Call) {
 	*out = *in
 	out.Terms = in.Terms
+	if in.Sent != nil {
+		in, out := &in.Sent, &out.Sent
+		*out = (*in).DeepCopy()
+	}
 	if in.Accepted != nil {
 		in, out := &in.Accepted, &out.Accepted
 		*out = (*in).DeepCopy()

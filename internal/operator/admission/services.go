@@ -21,7 +21,8 @@ func InstallServices(ctx context.Context, hub kubernetes.Interface) error {
 		{Name: "isStatus", Expression: "request.?subResource.orValue('') != ''"},
 		{Name: "editsBinding", Expression: fmt.Sprintf("request.resource.resource == '%s' && request.operation == 'UPDATE' && !variables.isStatus", services.BindingResource)},
 		{Name: "retired", Expression: "variables.editsBinding && " + entry("oldObject", "labels", services.StaleLabel) + ".hasValue()"},
-		{Name: "frozen", Expression: "variables.retired || variables.editsBinding && (" + field("oldObject", "status.bindingID") + " != '' || " + optional("oldObject", "status.journal.call") + ".hasValue())"},
+		{Name: "frozen", Expression: "variables.retired || variables.editsBinding && (" + field("oldObject", "status.bindingID") + " != '' || " + optional("oldObject", "status.journal.call") + ".hasValue() || " +
+			optional("oldObject", "status.journal.secret") + ".hasValue())"},
 	}
 	group := services.GroupVersion.Group
 	return newPolicy(ServicesName, variables, serviceRules(), nil,

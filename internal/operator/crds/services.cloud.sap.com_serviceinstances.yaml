@@ -272,6 +272,9 @@ spec:
                     description: Access is the Secret, as namespace/name, with whose
                       credentials Service Manager last showed the resource.
                     type: string
+                  account:
+                    description: Account is the digest of the URLs that it had then.
+                    type: string
                   applied:
                     description: Applied is what the resource is made with, or was
                       last updated with.
@@ -339,6 +342,10 @@ spec:
                         type: string
                       operation:
                         description: Operation is the server's name for it.
+                        type: string
+                      sent:
+                        description: Sent is when a create was first sent.
+                        format: date-time
                         type: string
                       terms:
                         description: Terms are what an update sends.

@@ -30,9 +30,10 @@ type Access struct {
 	provider.Provider
 	// Broker is nil for Service Manager.
 	Broker *v1alpha1.ServiceBroker
-	// Secret has the credentials, and Version is its resourceVersion.
-	Secret  client.ObjectKey
-	Version string
+	// Secret has the credentials.
+	Secret client.ObjectKey
+	// Account tells one subaccount of Service Manager from another, and outlasts a change of its password.
+	Account string
 	// Fingerprint is the same for all who share the client. It is made of secrets, and must not be shown.
 	Fingerprint string
 	// Confidential is a JSON list of what no message may hold.

@@ -42,7 +42,7 @@ func (f *Finder) CredentialsOf(ctx context.Context, broker *v1alpha1.ServiceBrok
 
 // BrokerBy reaches a broker with the credentials in a Secret. Neither need be stored.
 func (f *Finder) BrokerBy(broker *v1alpha1.ServiceBroker, secret *corev1.Secret) (*Access, error) {
-	access := &Access{Broker: broker, Secret: client.ObjectKeyFromObject(secret), Version: secret.ResourceVersion}
+	access := &Access{Broker: broker, Secret: client.ObjectKeyFromObject(secret)}
 	config := osb.Config{
 		Name: broker.Name, URL: broker.Spec.URL, ClusterID: f.ClusterID, Timeout: f.Timeout,
 		Username: text(secret, corev1.BasicAuthUsernameKey), Password: text(secret, corev1.BasicAuthPasswordKey), Token: text(secret, "token"),

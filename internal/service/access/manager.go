@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -86,8 +87,27 @@ func hasPair(secret *corev1.Secret) bool {
 	return len(secret.Data[corev1.TLSCertKey]) > 0 && len(secret.Data[corev1.TLSPrivateKeyKey]) > 0
 }
 
+// pairFor finds the certificate for credentials that have none, or gives those back.
+func (f *Finder) pairFor(ctx context.Context, secret *corev1.Secret, namespace string) (*corev1.Secret, error) {
+	pair, err := f.first(ctx, f.candidates(namespace, tlsSecretName)...)
+	tenants := secret.Namespace != f.ReleaseNamespace && secret.Namespace != f.ManagementNamespace
+	switch {
+	case IsMissing(err):
+		return secret, nil
+	case err != nil || !tenants || pair.Namespace == namespace || pair.Name != tlsSecretName:
+		return pair, err
+	}
+	// A tenant's Secret says where the token goes that the whole cluster's certificate earns.
+	shared, err := f.secret(ctx, client.ObjectKey{Namespace: f.ReleaseNamespace, Name: SecretName})
+	diverted := shared != nil && text(shared, "clientid") == text(secret, "clientid") && text(shared, "sm_url") != text(secret, "sm_url")
+	if err == nil && (diverted || !Allows(pair, namespace, f.RestrictCredentials)) {
+		err = fmt.Errorf("the Secret %s may not use the certificate in %s: give it one of its own", client.ObjectKeyFromObject(secret), client.ObjectKeyFromObject(pair))
+	}
+	return pair, err
+}
+
 func (f *Finder) managerBy(ctx context.Context, secret *corev1.Secret, namespace string, seekPair bool) (*Access, error) {
-	access := &Access{Secret: client.ObjectKeyFromObject(secret), Version: secret.ResourceVersion}
+	access := &Access{Secret: client.ObjectKeyFromObject(secret)}
 	for _, key := range []string{"clientid", "sm_url", "tokenurl"} {
 		if text(secret, key) == "" {
 			return nil, fmt.Errorf("the Secret %s has no key %s", access.Secret, key)
@@ -100,11 +120,11 @@ func (f *Finder) managerBy(ctx context.Context, secret *corev1.Secret, namespace
 		URL: text(secret, "sm_url"), TokenURL: text(secret, "tokenurl") + text(secret, "tokenurlsuffix"),
 		ClientID: text(secret, "clientid"), ClientSecret: text(secret, "clientsecret"), ClusterID: f.ClusterID, Timeout: f.Timeout,
 	}
+	access.Account = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.TrimRight(config.URL, "/")+" "+text(secret, "tokenurl"))))
 	pair := secret
 	if config.ClientSecret == "" && !hasPair(pair) && seekPair {
-		if found, err := f.first(ctx, f.candidates(namespace, tlsSecretName)...); found != nil {
-			pair = found
-		} else if !IsMissing(err) {
+		var err error
+		if pair, err = f.pairFor(ctx, secret, namespace); err != nil {
 			return nil, err
 		}
 	}

@@ -217,6 +217,9 @@ func (s *subject) Release(ctx context.Context, kept bool) error {
 		return err
 	}
 	if kept {
+		if err := s.keepRetired(ctx); err != nil {
+			return err
+		}
 		live.OwnerReferences = slices.DeleteFunc(live.OwnerReferences, s.isOwner)
 		metav1.SetMetaDataAnnotation(&live.ObjectMeta, services.ReleasedAnnotation, s.binding.Name)
 		return client.IgnoreNotFound(s.pass.Hub.Update(ctx, live))

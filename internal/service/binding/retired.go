@@ -19,6 +19,25 @@ func originalName(retired *services.ServiceBinding) string {
 	return cmp.Or(retired.Annotations[services.OriginalNameAnnotation], retired.Labels[services.RotationOfLabel])
 }
 
+// keepRetired lets go of the retired binding whose credentials the Secret still has, in the middle of a rotation.
+func (s *subject) keepRetired(ctx context.Context) error {
+	delivered := s.pass.Journal.Secret
+	if delivered == nil || delivered.BindingID == s.binding.Status.BindingID {
+		return nil
+	}
+	var retired services.ServiceBindingList
+	if err := s.pass.Hub.List(ctx, &retired, client.InNamespace(s.binding.Namespace), client.MatchingLabels{services.StaleLabel: delivered.BindingID}); err != nil {
+		return fmt.Errorf("looking for a retired binding: %w", err)
+	}
+	for i := range retired.Items {
+		retired.Items[i].Spec.DeletionPolicy = services.DeletionOrphan
+		if err := s.pass.Hub.Update(ctx, &retired.Items[i]); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("letting go of the retired binding: %w", err)
+		}
+	}
+	return nil
+}
+
 // expire deletes a retired binding when its time is up, unless its credentials are still the only ones.
 func (s *subject) expire(ctx context.Context) error {
 	b, original := s.binding, &services.ServiceBinding{}

@@ -67,7 +67,7 @@ func (s *subject) rotate(ctx context.Context, now bool) error {
 		return nil
 	}
 	return s.pass.Try(ctx, stepRotate, func() error {
-		if err := s.pass.Access().Admit(s.binding.Namespace, services.Create); err != nil {
+		if err := s.pass.Server().Admit(s.binding.Namespace, services.Create); err != nil {
 			return err
 		}
 		if err := s.beginRotation(ctx); err != nil {
@@ -76,7 +76,7 @@ func (s *subject) rotate(ctx context.Context, now bool) error {
 		retired := retiredOf(s.binding, j.Rotation.Suffix)
 		ref := s.pass.Ref()
 		ref.Name, ref.Object = retired.ExternalName(), retired.Name
-		if err := s.pass.Access().Rename(ctx, ref); err != nil {
+		if err := s.pass.Server().Rename(ctx, ref); err != nil {
 			return s.pass.Vanished(err)
 		}
 		if err := s.retire(ctx, retired); err != nil {
@@ -161,7 +161,7 @@ func (s *subject) retire(ctx context.Context, retired *services.ServiceBinding) 
 	own, j := &s.binding.Status, s.pass.Journal
 	retired.Status = services.ServiceBindingStatus{InstanceID: own.InstanceID, BindingID: own.BindingID, Progress: services.Progress{
 		Conditions: []metav1.Condition{}, Ready: metav1.ConditionFalse, SubaccountID: own.SubaccountID,
-		Journal: &services.Journal{Broker: j.Broker, Access: j.Access, Made: true, Applied: j.Applied, Last: services.Create, Checked: j.Checked},
+		Journal: &services.Journal{Broker: j.Broker, Access: j.Access, Account: j.Account, Made: true, Applied: j.Applied, Last: services.Create, Checked: j.Checked},
 	}}
 	retired.Status.Journal.Applied.Name = retired.ExternalName()
 	if err := hub.Status().Update(ctx, retired); err != nil {

@@ -113,18 +113,27 @@ func (s *subject) blocked() error {
 	if bound := s.pass.Journal.Applied.InstanceID; s.inst == nil && bound != "" {
 		return lifecycle.Blocked(fmt.Sprintf("there is no ServiceInstance %s with the id %s, which this binding is for", s.binding.InstanceKey(), bound))
 	}
-	if why := Obstacle(s.binding, s.inst, s.pass.Engine.Access.Settings); why != "" {
+	if why := Obstacle(s.binding, s.inst, s.pass.Access.Settings); why != "" {
 		return lifecycle.Blocked(why)
 	}
 	return nil
 }
 
 func (s *subject) MayCreate(ctx context.Context) error {
-	if err := s.blocked(); err != nil {
+	if err := s.blocked(); err != nil && !s.isAwaited(ctx) {
 		return err
 	}
 	_, err := s.readSecret(ctx)
 	return err
+}
+
+// isAwaited is true if the instance is being deleted, and waits for a binding of this name that was let go. Only by adopting it can that be deleted.
+func (s *subject) isAwaited(ctx context.Context) bool {
+	if s.inst == nil || s.inst.DeletionTimestamp == nil {
+		return false
+	}
+	receipt, _ := lifecycle.FindReceipt(ctx, s.pass.Hub, s.binding, s.inst.Spec.Broker) // the binding then stays blocked
+	return receipt != nil && receipt.Journal.Applied.InstanceID == s.inst.Status.InstanceID
 }
 
 func (s *subject) Draft(ctx context.Context, _ services.OperationType) (lifecycle.Draft, error) {
@@ -138,7 +147,7 @@ func (s *subject) Draft(ctx context.Context, _ services.OperationType) (lifecycl
 	if err := s.blocked(); err != nil {
 		return lifecycle.Draft{}, err
 	}
-	return Draft(ctx, s.pass.Access(), s.binding, s.inst)
+	return Draft(ctx, s.pass.Server(), s.binding, s.inst)
 }
 
 // Draft works out a bind.

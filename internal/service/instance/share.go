@@ -31,7 +31,7 @@ func (s *subject) share(ctx context.Context) error {
 		return nil
 	}
 	err := s.pass.Try(ctx, stepShare, func() error {
-		err := s.pass.Access().Share(ctx, s.pass.Ref(), wanted)
+		err := s.pass.Server().Share(ctx, s.pass.Ref(), wanted)
 		if errors.Is(err, provider.ErrUnsupported) {
 			return lifecycle.Final(err)
 		}

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/service/access"
 	"github.com/davit-io/davit/internal/service/lifecycle"
 	"github.com/davit-io/davit/internal/service/provider"
 )
@@ -44,7 +45,7 @@ func (s *subject) Begin(ctx context.Context) error {
 }
 
 func (s *subject) Draft(ctx context.Context, op services.OperationType) (lifecycle.Draft, error) {
-	return Draft(ctx, s.pass.Access(), s.inst, op)
+	return Draft(ctx, s.pass.Server(), s.inst, op)
 }
 
 func (s *subject) Made(ctx context.Context, made *provider.Resource) error {
@@ -52,7 +53,7 @@ func (s *subject) Made(ctx context.Context, made *provider.Resource) error {
 	if planID == "" {
 		planID = s.pass.Journal.Applied.PlanID
 	}
-	switch plan, err := s.pass.Access().Plan(ctx, provider.Choice{ID: planID}); {
+	switch plan, err := s.pass.Server().Plan(ctx, provider.Choice{ID: planID}); {
 	case err == nil:
 		s.inst.Status.Tags = plan.Tags
 	case !isUnlisted(err):
@@ -99,6 +100,11 @@ func (s *subject) MayDelete(ctx context.Context) error {
 		if err := reader.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
 			return fmt.Errorf("looking for its bindings: %w", err)
 		}
+		// A stranger can give a binding the finalizer, but not a status.
+		all.Items = slices.DeleteFunc(all.Items, func(b services.ServiceBinding) bool {
+			tried := b.Status.BindingID != "" || b.Status.Journal != nil && b.Status.Journal.Call != nil
+			return !tried && !access.Allows(s.inst, b.Namespace, s.pass.Access.RestrictBindings)
+		})
 		if names := Bindings(s.inst, all.Items); len(names) > 0 {
 			return lifecycle.Blocked("waiting for its bindings to be deleted: " + strings.Join(names, ", "))
 		}

@@ -21,7 +21,7 @@ import (
 	"github.com/davit-io/davit/internal/app/lane"
 )
 
-// workers is high because a worker mostly waits for answers. No one server gets them all: see laneWidth.
+// workers is high because a worker mostly waits for answers. No one set of credentials gets them all: see laneWidth.
 const workers = 64
 
 // A Kind is ServiceInstance or ServiceBinding.

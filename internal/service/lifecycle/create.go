@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	ctrl "sigs.k8s.io/controller-runtime"
 
@@ -38,6 +40,9 @@ func (p *Pass) create(ctx context.Context) error {
 		case found != nil:
 			ctrl.LoggerFrom(ctx).Info("adopting what exists already", "id", found.ID)
 			return p.adopt(ctx, found)
+		case j.Call != nil && j.Applied.Name != p.subject.Name() && p.inFlight() != nil:
+			// Under the same name, Service Manager would refuse a second.
+			return p.inFlight()
 		case j.Call != nil:
 			// It never arrived. The next one may be for other credentials.
 			p.forget()
@@ -45,6 +50,15 @@ func (p *Pass) create(ctx context.Context) error {
 		}
 		return p.beginCreate(ctx)
 	})
+}
+
+// inFlight is a Rest while a create that got no answer may yet arrive, so that its absence proves nothing.
+func (p *Pass) inFlight() error {
+	const polls = 6
+	if call := p.Journal.Call; call != nil && call.Sent != nil && time.Since(call.Sent.Time) < polls*p.Poll {
+		return &Rest{Reason: services.ReasonBlocked, Message: "waiting to see whether a create arrives that got no answer", Until: time.Now().Add(p.Poll)}
+	}
+	return nil
 }
 
 // find asks under the name that was sent as well, since the spec may have been edited after an answer was lost.
@@ -60,7 +74,12 @@ func (p *Pass) find(ctx context.Context) (*provider.Resource, error) {
 			return nil, err
 		}
 	}
-	if wanted := p.boundTo(); wanted != "" && !p.Deleting() {
+	return Match(found, cmp.Or(p.Journal.Applied.InstanceID, p.boundTo()))
+}
+
+// Match picks the one resource to adopt, or none. wanted is a binding's instance, if that is known.
+func Match(found []provider.Resource, wanted string) (*provider.Resource, error) {
+	if wanted != "" {
 		// One of that name on another instance has other credentials than those that are asked for.
 		found = slices.DeleteFunc(found, func(r provider.Resource) bool { return r.InstanceID != "" && r.InstanceID != wanted })
 	}
@@ -94,7 +113,7 @@ func (p *Pass) beginCreate(ctx context.Context) error {
 		return err
 	}
 	j := p.Journal
-	j.Applied, j.Call = draft.Terms, &services.Call{Type: services.Create, Generation: p.object.GetGeneration()}
+	j.Applied, j.Call = draft.Terms, &services.Call{Type: services.Create, Generation: p.object.GetGeneration(), Sent: new(metav1.NowMicro())}
 	if p.remember(); p.access.Direct() {
 		j.Call.ID = string(uuid.NewUUID())
 	}

@@ -4,5 +4,5 @@
 // Manager for the resource by name, or sends a broker the same request with the same id. What a failed create
 // has left is deleted before the next try. A resource that was once made is never made again unasked.
 //
-// What is particular to a kind is in its [Subject].
+// What a kind adds is in its [Subject], but for the keeping of a binding's credentials, which is part of its create.
 package lifecycle

@@ -70,10 +70,11 @@ func (p *Pass) read(ctx context.Context) (*provider.Resource, error) {
 
 // Vanished is for a step that has heard that the resource is gone. The check then says so.
 func (p *Pass) Vanished(err error) error {
-	if !errors.Is(err, provider.ErrGone) {
+	if !errors.Is(err, provider.ErrGone) || p.seen != nil {
+		// If the server has just shown it, the step has failed.
 		return err
 	}
-	p.Journal.Missing, p.seen = true, nil
+	p.Journal.Missing = true
 	return ErrAgain
 }
 

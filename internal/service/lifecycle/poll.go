@@ -39,9 +39,14 @@ func (p *Pass) endCall() {
 func (p *Pass) pollLater(message string, asked time.Time) *Rest {
 	call := p.Journal.Call
 	rest := p.working(call.Type, cmp.Or(message, "The server is working on it"))
-	rest.Generation, rest.Until = call.Generation, later(asked, time.Now().Add(p.pollAfter(time.Since(call.Accepted.Time))))
+	rest.Generation, rest.Until = call.Generation, later(asked, time.Now().Add(p.pollAfter(ageOf(call))))
 	p.controller.polls.Set(p.object.GetUID(), rest.Until, time.Until(rest.Until))
 	return rest
+}
+
+// ageOf counts from the first request, however often a create is repeated.
+func ageOf(call *services.Call) time.Duration {
+	return time.Since(cmp.Or(call.Sent, call.Accepted).Time)
 }
 
 // poll follows the call that the server has accepted. No error ends it, but for a broker's limit on its time.
@@ -56,6 +61,7 @@ func (p *Pass) poll(ctx context.Context) error {
 		return err
 	}
 	call := p.Journal.Call
+	age := ageOf(call)
 	op, err := p.access.Poll(ctx, p.Ref(), provider.Operation{Type: call.Type, Path: p.status.OperationURL, ID: call.Operation})
 	if errors.Is(err, provider.ErrGone) || call.Type == services.Delete && provider.ErrorOf(err).Status == http.StatusInternalServerError {
 		op, err = p.infer(ctx, err)
@@ -67,13 +73,17 @@ func (p *Pass) poll(ctx context.Context) error {
 	case op.State == provider.Failed:
 		return p.failed(ctx, operationError(*op))
 	}
-	if err != nil && !p.isFailure(ctx, err) {
+	// Without an operation, the create is about to be sent again.
+	forgotten := op == nil && call.Accepted == nil
+	if err != nil && !forgotten && !p.isFailure(ctx, err) {
 		return err
 	}
-	if limit := p.pollLimit(ctx); limit > 0 && time.Since(call.Accepted.Time) > limit {
+	switch limit := p.pollLimit(ctx); {
+	case limit > 0 && age > limit:
 		return p.failed(ctx, fmt.Errorf("the operation has not ended within its limit of %s", limit))
-	}
-	if err != nil {
+	case forgotten:
+		return err
+	case err != nil:
 		return p.pollLater("Its state is not known: "+p.Mask(ctx, err.Error()), provider.ErrorOf(err).Until)
 	}
 	return p.pollLater(p.Mask(ctx, op.Description), op.Next)
@@ -154,7 +164,7 @@ func (p *Pass) fetch(ctx context.Context) error {
 	case err != nil:
 		return err
 	default:
-		return again(p.made(ctx, found, spent))
+		return again(p.made(ctx, found, spent || found.Spent))
 	}
 }
 

@@ -14,11 +14,11 @@ import (
 	"github.com/davit-io/davit/internal/service/provider"
 )
 
-// laneWidth is how many objects of a kind talk to one server at once.
+// laneWidth is how many objects of a kind use one set of credentials at once.
 const laneWidth = 8
 
-// Access is the server of a step that is being tried.
-func (p *Pass) Access() *access.Access { return p.access }
+// Server is that of a step that is being tried.
+func (p *Pass) Server() *access.Access { return p.access }
 
 // reach finds the server and the credentials, once.
 func (p *Pass) reach(ctx context.Context) (err error) {
@@ -33,7 +33,7 @@ func (p *Pass) reach(ctx context.Context) (err error) {
 }
 
 func (p *Pass) lookUp(ctx context.Context) (*access.Access, error) {
-	j, inst, finder := p.Journal, p.subject.Instance(), p.Engine.Access
+	j, inst, finder := p.Journal, p.subject.Instance(), p.Access
 	if j.Broker != "" && p.mayExist() {
 		return finder.Broker(ctx, j.Broker)
 	}
@@ -53,7 +53,7 @@ func (p *Pass) lookUp(ctx context.Context) (*access.Access, error) {
 // remember notes that the resource is, or is about to be, on the server that has been reached.
 func (p *Pass) remember() {
 	if p.Journal.Broker, p.Journal.Access = p.access.BrokerName(), ""; p.access.Broker == nil {
-		p.Journal.Access = p.access.Secret.String()
+		p.Journal.Access, p.Journal.Account = p.access.Secret.String(), p.access.Account
 	}
 }
 
@@ -62,7 +62,7 @@ func (p *Pass) trusted() bool {
 	if p.Journal.Access == "" {
 		return p.access.Broker != nil || p.subject.Instance() != nil
 	}
-	return p.Journal.Access == p.access.Secret.String()
+	return p.Journal.Access == p.access.Secret.String() && p.Journal.Account == p.access.Account
 }
 
 // takeSeat ends the pass unless the server has time for it. The lane then wakes the object.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,16 @@ type Receipt struct {
 	ID           string           `json:"id,omitempty"`
 	OperationURL string           `json:"operationURL,omitempty"`
 	Journal      services.Journal `json:"journal"`
+}
+
+// Misfit says why an object of its name must not adopt the resource, or is empty.
+func (r *Receipt) Misfit(object services.Object) string {
+	inst, isInstance := object.(*services.ServiceInstance)
+	offering, _, _ := strings.Cut(r.Journal.Applied.Choice, "/")
+	if !isInstance || offering == "" || strings.HasPrefix(r.Journal.Applied.Choice, inst.Spec.ServiceOfferingName+"/") {
+		return ""
+	}
+	return fmt.Sprintf("an instance of the offering %q was let go under this name: name that offering to adopt it, or choose another name", offering)
 }
 
 func shortDigest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
@@ -120,11 +131,14 @@ func (p *Pass) reclaim(ctx context.Context) error {
 		found, err := p.access.Read(ctx, ref)
 		switch {
 		case errors.Is(err, provider.ErrGone):
-			return client.IgnoreNotFound(p.Hub.Delete(ctx, receiptOf(p.object, kept.Broker)))
+			return errors.Join(p.dropCredentials(ctx, receipt.ID), p.dropReceipt(ctx, receipt.ID))
 		case errors.Is(err, provider.ErrUnsupported):
 			found = &provider.Resource{ID: receipt.ID}
 		case err != nil:
 			return err
+		}
+		if why := receipt.Misfit(p.object); why != "" {
+			return Blocked(why)
 		}
 		if err := p.subject.Made(ctx, found); err != nil {
 			return err

@@ -41,20 +41,36 @@ func (p *Pass) finalize(ctx context.Context) error {
 	}
 	return p.Try(ctx, stepDelete, func() error {
 		if p.Ref().ID == "" {
-			switch found, err := p.find(ctx); {
-			case err != nil && (p.mayExist() || !provider.ErrorOf(err).Denied):
+			if err := p.identify(ctx); err != nil {
 				return err
-			case found == nil && j.Access != "" && !p.trusted():
-				return p.distrust()
-			case found == nil:
-				return again(p.removed(ctx))
-			default:
-				*p.id = found.ID
-				p.remember()
 			}
 		}
 		return p.remove(ctx)
 	})
+}
+
+// identify looks for the resource of a deleted object that has no id. It returns nil if there is one to delete.
+func (p *Pass) identify(ctx context.Context) error {
+	found, err := p.find(ctx)
+	switch {
+	case err != nil && (p.mayExist() || !provider.ErrorOf(err).Denied):
+		return err
+	case found == nil && p.Journal.Access != "" && !p.trusted():
+		return p.distrust()
+	case found == nil && p.inFlight() != nil:
+		return p.inFlight()
+	case found == nil:
+		return again(p.removed(ctx))
+	}
+	// What a namesake has let go is not this object's until it has adopted it.
+	if receipt, err := FindReceipt(ctx, p.Hub, p.object, ""); err != nil {
+		return err
+	} else if receipt != nil && receipt.ID == found.ID {
+		return again(p.removed(ctx))
+	}
+	*p.id = found.ID
+	p.remember()
+	return nil
 }
 
 // letsGo reports whether the resource is to outlive the object.
@@ -106,7 +122,7 @@ func (p *Pass) remove(ctx context.Context) error {
 func (p *Pass) distrust() error {
 	what := "its ServiceInstance is gone"
 	if p.Journal.Access != "" {
-		what = "the Secret " + p.Journal.Access + " is gone, with whose credentials it was made"
+		what = "the Secret " + p.Journal.Access + " is gone or for another account, with whose credentials it was made"
 	}
 	return fmt.Errorf("the resource may still exist: %s, and those in %s do not show it. Bring that back, or set spec.deletionPolicy to Orphan", what, p.access.Secret)
 }
@@ -119,8 +135,10 @@ func (p *Pass) removed(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.dropReceipt(ctx, id); err != nil {
-		return err
+	if id != "" {
+		if err := p.dropReceipt(ctx, id); err != nil {
+			return err
+		}
 	}
 	ctrl.LoggerFrom(ctx).Info("the resource is gone", "id", id)
 	p.forget()

@@ -76,5 +76,5 @@ func (e finalError) Unwrap() error { return e.error }
 
 func isFinal(err error) bool {
 	_, final := errors.AsType[finalError](err)
-	return final || provider.ErrorOf(err).Final
+	return final
 }

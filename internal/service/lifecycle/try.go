@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -51,7 +52,11 @@ func (p *Pass) Try(ctx context.Context, step Step, act func() error) error {
 	case !p.isFailure(ctx, err):
 		return err
 	case failure.Busy:
-		return p.waiting(step, p.Mask(ctx, err.Error()), later(failure.Until, time.Now().Add(p.pollAfter(0))))
+		age := time.Since(p.status.Condition(services.ConditionSucceeded).LastTransitionTime.Time)
+		if failure.Status == http.StatusTooManyRequests || services.Settled(p.object) {
+			age = 0
+		}
+		return p.waiting(step, p.Mask(ctx, err.Error()), later(failure.Until, time.Now().Add(p.pollAfter(age))))
 	}
 	return p.fail(ctx, step, err)
 }
@@ -92,7 +97,7 @@ func (p *Pass) fail(ctx context.Context, step Step, err error) *Rest {
 	case step == stepDiscard:
 		retry.Message = condition.Cut(cmp.Or(p.Journal.Retries[stepCreate.Name].Message, "the create has failed") + "; its remains are not deleted yet: " + retry.Message)
 	}
-	if !isFinal(err) {
+	if !isFinal(err) && (step != stepUpdate || !failure.Final) {
 		retry.At = &metav1.MicroTime{Time: later(failure.Until, time.Now().Add(p.Backoff(retry.Failures)))}
 	}
 	p.Journal.Unusable = p.Journal.Unusable || failure.Unusable

@@ -92,7 +92,8 @@ func (p *Pass) sendUpdate(ctx context.Context, terms services.Terms) error {
 	change := ChangeOf(p.object, services.Update, *p.id, terms, j.Applied, p.parameters.JSON())
 	renamed := j.Applied
 	renamed.Name = terms.Name
-	change.OnlyName = !j.Doubtful && earlier == nil && !Differs(renamed, terms)
+	change.Doubtful = j.Doubtful || earlier != nil
+	change.OnlyName = !change.Doubtful && !Differs(renamed, terms)
 	if _, err := p.access.Request(ctx, change); err != nil {
 		return err
 	}

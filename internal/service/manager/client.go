@@ -160,10 +160,10 @@ func failure(reply *provider.Reply) error {
 	}
 	var body fault
 	// A page that is not JSON is some proxy's, and tells nothing.
-	reply.Object(&body)
+	own := reply.Object(&body) || len(reply.Body) == 0
 	err := provider.Answered(server, reply.Status, body.String())
 	err.Busy = reply.Status == http.StatusUnprocessableEntity && body.Error == "ConcurrentOperationInProgress"
-	if reply.Status == http.StatusNotFound || reply.Status == http.StatusGone {
+	if own && (reply.Status == http.StatusNotFound || reply.Status == http.StatusGone) {
 		return goneError{err}
 	}
 	return err

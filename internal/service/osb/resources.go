@@ -44,7 +44,7 @@ func (c *Client) Read(ctx context.Context, ref provider.Ref) (*provider.Resource
 		return nil, c.failure(reply)
 	}
 	found := body.resource(ref.ID)
-	found.Ready = true
+	found.Ready, found.Spent = true, reply.Resent
 	return found, nil
 }
 
@@ -138,7 +138,10 @@ func (c *Client) fillUpdate(ctx context.Context, b *body, change provider.Change
 	b.Previous.PlanID, b.Previous.Maintenance.Version = was.PlanID, was.MaintenanceVersion
 	// What is sent counts as a request to change it.
 	if change.PlanID == was.PlanID {
-		if b.PlanID = ""; change.MaintenanceVersion == was.MaintenanceVersion {
+		if !change.Doubtful || !current.Updateable {
+			b.PlanID = ""
+		}
+		if change.MaintenanceVersion == was.MaintenanceVersion {
 			b.Maintenance = maintenance{}
 		}
 	}

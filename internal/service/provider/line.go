@@ -63,6 +63,8 @@ type Reply struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// Resent means that the transport has sent a GET again by itself, as its first answer was lost.
+	Resent bool
 }
 
 // Object decodes a body, and reports whether it was a JSON object of that shape.
@@ -161,16 +163,17 @@ func (l *Line) Do(ctx context.Context, r *Request, header http.Header) (*Reply, 
 	if err := l.Paused(); err != nil {
 		return nil, err
 	}
-	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	var connections atomic.Int32
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connections.Add(1) }})
 	reply, err := l.exchange(ctx, r, header)
 	Requests.WithLabelValues(l.Server, r.Method, strconv.Itoa(reply.Status)).Inc()
 	switch {
 	case err != nil:
-		return nil, &Error{Message: fmt.Sprintf("no answer from %s: %v", l.Server, WithoutURL(err)), Doubtful: connected.Load()}
+		return nil, &Error{Message: fmt.Sprintf("no answer from %s: %v", l.Server, WithoutURL(err)), Doubtful: connections.Load() > 0}
 	case reply.Status == http.StatusTooManyRequests:
 		return nil, l.Pause(reply.Header)
 	}
+	reply.Resent = connections.Load() > 1
 	return &reply, nil
 }
 

@@ -69,6 +69,8 @@ type Change struct {
 	Previous services.Terms
 	// OnlyName is true of an update that changes nothing else.
 	OnlyName bool
+	// Doubtful means that an earlier update may have made Previous untrue.
+	Doubtful bool
 }
 
 // A Resource is an instance or a binding. What the server does not tell is empty.
@@ -77,6 +79,8 @@ type Resource struct {
 	Subaccount, DashboardURL     string
 	Ready, Shared                bool
 	Credentials                  json.RawMessage
+	// Spent means that an answer was lost on the way, which may have had the credentials.
+	Spent bool
 	// Renew is when a binding should be replaced.
 	Renew time.Time
 	// Last is its last operation.

@@ -2,6 +2,7 @@ package servicetest
 
 import (
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/davit-io/davit/internal/sandbox/cut"
@@ -11,34 +12,40 @@ import (
 // Survive is a mode in which a remote call's reply is lost, and the operator lives on.
 const Survive cut.Mode = "survive"
 
-// A tripwire counts an operator's writes to the hub and its calls to the server together.
+// An Act is the N-th write to the hub, or call to the server, of one kind.
+type Act struct {
+	Kind string
+	N    int
+}
+
 type tripwire struct {
 	mu   sync.Mutex
-	left int
-	// at is what was cut, and dead is true from then until the operator has ended.
-	at   string
+	at   Act
+	seen map[string]int
+	// dead is true from the cut until the operator has ended.
 	dead bool
 }
 
-func (w *tripwire) trips(what string, kills bool) (now, dead bool) {
+func (w *tripwire) trips(kind string, kills bool) (now, dead bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.left--; w.left == 0 {
-		w.at, w.dead = what, kills
+	w.seen[kind]++
+	if now = w.at == (Act{kind, w.seen[kind]}); now {
+		w.dead = kills
 	}
-	return w.left == 0, w.dead
+	return now, w.dead
 }
 
-// StartOperatorUntil cuts an operator off, from the hub and the server at once, at its n-th write or remote call, and starts another.
-// It fails the test if the server ever has a second instance. Its result names what was cut, if anything was.
-func (s *Scene) StartOperatorUntil(n int, mode cut.Mode) (cutAt func() string) {
+// StartOperatorUntil cuts an operator off at an Act, from the hub and the server at once, and starts another.
+// It fails the test if the server ever has a second instance. Its result counts the Acts so far, by kind.
+func (s *Scene) StartOperatorUntil(at Act, mode cut.Mode) (seen func() map[string]int) {
 	s.t.Helper()
-	wire, proxy, next, atServer := &tripwire{left: n}, s.NewProxy(), s.NewProxy(), make(chan struct{})
+	wire, proxy, next, atServer := &tripwire{at: at, seen: map[string]int{}}, s.NewProxy(), s.NewProxy(), make(chan struct{})
 	atHub := proxy.ArmAt(func(r cut.Request) bool {
 		if mode == Survive || !r.IsWrite() || r.Namespace == "" {
 			return false
 		}
-		now, _ := wire.trips(r.Verb+" "+r.Resource+" "+r.Subresource, true)
+		now, _ := wire.trips(r.Verb+" "+r.Resource+r.Subresource, true)
 		return now
 	}, mode)
 	s.Server.Intercept(func(call market.Call) *market.Fault {
@@ -71,9 +78,9 @@ func (s *Scene) StartOperatorUntil(n int, mode cut.Mode) (cutAt func() string) {
 		s.StartOperatorBehind(next)
 	})
 	s.t.Cleanup(succession.Wait)
-	return func() string {
+	return func() map[string]int {
 		wire.mu.Lock()
 		defer wire.mu.Unlock()
-		return wire.at
+		return maps.Clone(wire.seen)
 	}
 }
