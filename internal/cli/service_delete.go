@@ -101,7 +101,7 @@ func (d *serviceDeleteCommand) print(cmd *cobra.Command, h hub, objects []servic
 			case !d.follow.wait:
 				view.Say(out, "Submitted the deletion of %s %s/%s: see `%s`.", r.Kind, r.Namespace, r.Name, h.serviceList())
 			case r.Kept != "":
-				view.Say(out, "Deleted %s %s/%s. Its server keeps %s, which a new one of that name adopts.", r.Kind, r.Namespace, r.Name, r.Kept)
+				view.Say(out, "Deleted %s %s/%s. Its server keeps %s, which a new one of that name adopts if it is from the same server.", r.Kind, r.Namespace, r.Name, r.Kept)
 			default:
 				view.Say(out, "Deleted %s %s/%s.", r.Kind, r.Namespace, r.Name)
 			}

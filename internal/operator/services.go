@@ -28,7 +28,7 @@ func (w *wiring) addServices(ctx context.Context) error {
 	if options == nil {
 		return nil
 	}
-	engine, err := lifecycle.NewEngine(ctx, w.engine.Hub, w.mgr.GetCache(), w.sources.Versions(), options.Settings, options.Timing)
+	engine, err := lifecycle.NewEngine(ctx, w.mgr, w.engine.Hub, w.sources.Versions(), options.Settings, options.Timing)
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,14 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/sandbox/market"
@@ -111,6 +117,57 @@ func TestServiceDeletionWaitsForACreateInFlight(t *testing.T) {
 	s.Manager.Seed(servicetest.Account, madeFor(s, "db"), "create succeeded")
 	db.Annotate(services.RetryAnnotation, "now").Goes()
 	s.ExpectOnServer(0, 0)
+}
+
+func TestServiceRetiredBindingsAreBounded(t *testing.T) {
+	s := parallelBroker(t)
+	for i := range 100 {
+		s.Create(&services.ServiceBinding{Spec: services.ServiceBindingSpec{ServiceInstanceName: "absent"}, ObjectMeta: metav1.ObjectMeta{
+			Name: fmt.Sprint("app-", i), Labels: map[string]string{services.StaleLabel: "an-id", services.RotationOfLabel: "app"},
+		}})
+	}
+	app := s.Bind("app", "credentialsRotationPolicy: {enabled: true, rotationFrequency: 0s}")
+	settledDB(s, "")
+	app.Await("100 retired bindings", "Ready=True")
+	s.ExpectOnServer(1, 1)
+}
+
+// The steps are those of docs/services.md.
+func TestServiceRestore(t *testing.T) {
+	s := parallelBroker(t)
+	db, app, first := s.Provision("db", "userInfo: {username: "+s.Requester()+"}"), s.Bind("app", rotatable), s.StartOperator()
+	app.Settles()
+	app.Annotate(services.ForceRotateAnnotation, "").Until("to rotate", func(b *services.ServiceBinding) bool { return b.Status.LastCredentialsRotationTime != nil })
+	old := s.ServiceBinding(s.Retired()[0].Name)
+	old.Settles()
+	first.Stop()
+	backup, writes := []services.Object{db.Get(), app.Get(), old.Get()}, s.Writes()
+	const noFinalizer = "metadata: {finalizers: null}"
+	old.Edit(noFinalizer).Delete()
+	app.Edit(noFinalizer).Delete()
+	db.Edit(noFinalizer).Delete()
+	s.Kubectl("delete", "secrets", "--selector", services.ManagedLabel, "--ignore-not-found")
+
+	for _, object := range backup {
+		object.SetUID("")
+		object.SetResourceVersion("")
+		object.SetOwnerReferences(nil)
+		object.Order().UserInfo = nil
+		object.GetObjectKind().SetGroupVersionKind(must(s.Client.GroupVersionKindFor(object))(t))
+		file := filepath.Join(t.TempDir(), "backup.json")
+		if err := os.WriteFile(file, must(json.Marshal(object))(t), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s.Kubectl("create", "-f", file)
+		s.Kubectl("replace", "--subresource=status", "-f", file)
+	}
+	s.StartOperator()
+	db.Revisit()
+	for _, b := range []servicetest.Binding{app, old} {
+		b.Revisit()
+		expectDelivered(t, s, b.Name)
+	}
+	s.ExpectWrites(writes)
 }
 
 func TestServiceOnlyUpdatesCanBeUnrepeatable(t *testing.T) {

@@ -80,6 +80,17 @@ func TestServiceBadInputCausesNoCall(t *testing.T) {
 		s.Bind("app", "parameters: {role: root}").Await("CreateFailed", "role")
 		s.Provision("archive", "{serviceOfferingName: queue, servicePlanName: audit}")
 		s.Bind("reader", "serviceInstanceName: archive").Await("CreateFailed", "takes no bindings")
+		for name, test := range map[string]struct{ spec, says string }{
+			"slash":    {"serviceInstanceName: default/db", "serviceInstanceName"},
+			"name":     {"secretName: Bad/Name", "secretName"},
+			"key":      {"secretKey: a b", "secretKey"},
+			"template": {`secretTemplate: "{{ .x "`, "secretTemplate: line 1"},
+		} {
+			b := s.Bind(name, test.spec)
+			b.Await("Succeeded=False", test.says)
+			b.Delete().Goes()
+		}
+		db.AwaitEvent("UpdateFailed")
 		s.ExpectWrites("provision 201, provision 201")
 	})
 }

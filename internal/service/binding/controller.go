@@ -15,13 +15,12 @@ import (
 
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, mgr ctrl.Manager, engine *lifecycle.Engine) error {
-	recorder := mgr.GetEventRecorder("davit")
 	kind := lifecycle.Kind{
 		Name:    services.BindingKind,
 		New:     func() services.Object { return &services.ServiceBinding{} },
 		NewList: func() client.ObjectList { return &services.ServiceBindingList{} },
 		Subject: func(p *lifecycle.Pass, object services.Object) lifecycle.Subject {
-			return &subject{pass: p, binding: object.(*services.ServiceBinding), events: recorder}
+			return &subject{pass: p, binding: object.(*services.ServiceBinding)}
 		},
 		Topics: topics,
 		// A retired binding is given its id by the original.

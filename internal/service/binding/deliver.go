@@ -26,6 +26,10 @@ func ownerOf(b *services.ServiceBinding) metav1.OwnerReference {
 	return *metav1.NewControllerRef(b, services.GroupVersion.WithKind(services.BindingKind))
 }
 
+func formatOf(b *services.ServiceBinding) secret.Format {
+	return secret.Format{Key: b.Spec.SecretKey, RootKey: b.Spec.SecretRootKey, Template: b.Spec.SecretTemplate}
+}
+
 // owns is true of the Secret that the binding controls or has written, and of the one that its namesake has let go.
 func (s *subject) owns(live *corev1.Secret) bool {
 	if controller := metav1.GetControllerOfNoCopy(live); controller != nil {
@@ -37,6 +41,9 @@ func (s *subject) owns(live *corev1.Secret) bool {
 
 // readSecret is nil if there is none, and Blocked if the name is another's.
 func (s *subject) readSecret(ctx context.Context) (*corev1.Secret, error) {
+	if why := misnamed(s.binding); why != "" {
+		return nil, lifecycle.Blocked(why)
+	}
 	live := &corev1.Secret{}
 	switch err := s.pass.Hub.Get(ctx, client.ObjectKey{Namespace: s.binding.Namespace, Name: s.binding.SecretName()}, live); {
 	case apierrors.IsNotFound(err):
@@ -126,8 +133,7 @@ func (s *subject) deliver(ctx context.Context) (lost bool, err error) {
 		} else if err != nil {
 			return err
 		}
-		spec := &s.binding.Spec
-		content, err := secret.Shape(secret.Format{Key: spec.SecretKey, RootKey: spec.SecretRootKey, Template: spec.SecretTemplate}, s.instanceKeys(), credentials)
+		content, err := secret.Shape(formatOf(s.binding), s.instanceKeys(), credentials)
 		if err != nil {
 			return lifecycle.Final(err)
 		}
@@ -175,9 +181,9 @@ func (s *subject) write(ctx context.Context, live *corev1.Secret, content secret
 			return err
 		}
 		if was.BindingID != "" {
-			s.events.Eventf(b, nil, corev1.EventTypeWarning, services.EventSecretDeleted, "Repair", "The Secret %s was gone", next.Name)
+			s.pass.Events.Eventf(b, nil, corev1.EventTypeWarning, services.EventSecretDeleted, "Repair", "The Secret %s was gone", next.Name)
 		}
-		s.events.Eventf(b, nil, corev1.EventTypeNormal, services.EventSecretCreated, "Create", "The Secret %s has been created", next.Name)
+		s.pass.Events.Eventf(b, nil, corev1.EventTypeNormal, services.EventSecretCreated, "Create", "The Secret %s has been created", next.Name)
 	case equality.Semantic.DeepEqual(live, next):
 	case live.Type != next.Type, live.Immutable != nil && *live.Immutable:
 		err = s.replace(ctx, live, next)
@@ -188,7 +194,7 @@ func (s *subject) write(ctx context.Context, live *corev1.Secret, content secret
 		return err
 	}
 	if live != nil && was.UID == string(live.UID) && was.BindingID == b.Status.BindingID && was.Content != s.describe(live, was.Labels, was.Annotations).Content {
-		s.events.Eventf(b, nil, corev1.EventTypeWarning, services.EventSecretRepaired, "Repair", "The Secret %s had been changed, and has been put right", next.Name)
+		s.pass.Events.Eventf(b, nil, corev1.EventTypeWarning, services.EventSecretRepaired, "Repair", "The Secret %s had been changed, and has been put right", next.Name)
 	}
 	s.pass.Journal.Secret = s.describe(next, slices.Sorted(maps.Keys(content.Labels)), slices.Sorted(maps.Keys(content.Annotations)))
 	return nil

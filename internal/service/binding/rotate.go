@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ import (
 const (
 	suffixLength    = 6
 	maxExternalName = 100
+	maxRetired      = 100
 )
 
 var stepRotate = lifecycle.Step{Name: "rotate", Type: services.Update}
@@ -70,6 +72,11 @@ func (s *subject) rotate(ctx context.Context, now bool) error {
 		if err := s.pass.Server().Admit(s.binding.Namespace, services.Create); err != nil {
 			return err
 		}
+		if !begun && !now {
+			if err := s.checkRetired(ctx); err != nil {
+				return err
+			}
+		}
 		if err := s.beginRotation(ctx); err != nil {
 			return err
 		}
@@ -86,6 +93,18 @@ func (s *subject) rotate(ctx context.Context, now bool) error {
 		s.showRotation(services.ReasonRotating, "The old credentials are kept by ServiceBinding "+retired.Name)
 		return s.pass.HandOver()
 	})
+}
+
+// checkRetired keeps a frequency far below the TTL from making credentials without end.
+func (s *subject) checkRetired(ctx context.Context) error {
+	var all services.ServiceBindingList
+	if err := s.pass.Cache.List(ctx, &all, client.InNamespace(s.binding.Namespace), client.HasLabels{services.StaleLabel}, client.UnsafeDisableDeepCopy); err != nil {
+		return fmt.Errorf("counting its retired bindings: %w", err)
+	}
+	if own := slices.DeleteFunc(all.Items, func(b services.ServiceBinding) bool { return originalName(&b) != s.binding.Name }); len(own) >= maxRetired {
+		return fmt.Errorf("it has %d retired bindings, and is not rotated until one goes: raise rotationFrequency, or lower rotatedBindingTTL", len(own))
+	}
+	return nil
 }
 
 // beginRotation writes the suffix down, and only then takes back the request.

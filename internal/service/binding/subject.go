@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/tools/events"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/service/access"
@@ -20,7 +20,6 @@ import (
 type subject struct {
 	pass    *lifecycle.Pass
 	binding *services.ServiceBinding
-	events  events.EventRecorder
 	// inst is nil if there is no such object, or if that is no longer the service that was bound.
 	inst *services.ServiceInstance
 }
@@ -57,7 +56,20 @@ func (s *subject) Begin(ctx context.Context) error {
 	return s.expire(ctx)
 }
 
+// misnamed says which of a binding's names no object can have, or is empty.
+func misnamed(b *services.ServiceBinding) string {
+	for _, field := range [][2]string{{"serviceInstanceName", b.InstanceKey().Name}, {"serviceInstanceNamespace", b.InstanceKey().Namespace}, {"secretName", b.SecretName()}} {
+		if len(validation.IsDNS1123Subdomain(field[1])) > 0 {
+			return fmt.Sprintf("%s %.80q is no name of an object: it may have lower-case letters, digits, \"-\" and \".\", and no namespace", field[0], field[1])
+		}
+	}
+	return ""
+}
+
 func (s *subject) readInstance(ctx context.Context) error {
+	if misnamed(s.binding) != "" {
+		return nil
+	}
 	inst := &services.ServiceInstance{}
 	switch err := s.pass.Hub.Get(ctx, s.binding.InstanceKey(), inst); {
 	case apierrors.IsNotFound(err):
@@ -99,6 +111,9 @@ func unfit(inst *services.ServiceInstance) string {
 
 // Obstacle says why a binding cannot be made for an instance, which may be nil. It is empty if it can.
 func Obstacle(b *services.ServiceBinding, inst *services.ServiceInstance, settings access.Settings) string {
+	if why := misnamed(b); why != "" {
+		return why
+	}
 	why := unfit(inst)
 	if inst != nil && !access.Allows(inst, b.Namespace, settings.RestrictBindings) {
 		why = fmt.Sprintf("takes no bindings from the namespace %s: its annotation %s must name that", b.Namespace, services.AllowedNamespacesAnnotation)
@@ -152,6 +167,9 @@ func (s *subject) Draft(ctx context.Context, _ services.OperationType) (lifecycl
 
 // Draft works out a bind.
 func Draft(ctx context.Context, server provider.Provider, b *services.ServiceBinding, inst *services.ServiceInstance) (lifecycle.Draft, error) {
+	if err := formatOf(b).Check(); err != nil {
+		return lifecycle.Draft{}, lifecycle.Final(err)
+	}
 	plan, err := instance.AppliedPlan(ctx, server, inst)
 	if err != nil {
 		return lifecycle.Draft{}, err

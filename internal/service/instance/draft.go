@@ -3,6 +3,7 @@ package instance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -47,6 +48,9 @@ func AppliedPlan(ctx context.Context, server provider.Provider, inst *services.S
 
 // Draft works out a provision or an update.
 func Draft(ctx context.Context, server provider.Provider, inst *services.ServiceInstance, op services.OperationType) (lifecycle.Draft, error) {
+	if spec := &inst.Spec; spec.Broker != "" && spec.DataCenter+spec.BTPAccessCredentialsSecret != "" {
+		return lifecycle.Draft{}, lifecycle.Final(errors.New("dataCenter and btpAccessCredentialsSecret are for Service Manager: leave them out, or leave out broker"))
+	}
 	plan, err := PlanOf(ctx, server, inst)
 	if err != nil {
 		return lifecycle.Draft{}, err

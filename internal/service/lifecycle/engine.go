@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/client-go/tools/events"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -55,18 +57,21 @@ type Engine struct {
 	Secrets cache.Cache
 	Access  *access.Finder
 	Key     Key
+	Events  events.EventRecorder
 	Timing
 }
 
 var registerMetrics = sync.OnceFunc(func() { metrics.Registry.MustRegister(provider.Requests) })
 
 // NewEngine reads or makes what the operator keeps on the hub.
-func NewEngine(ctx context.Context, hub client.Client, objects, secrets cache.Cache, settings access.Settings, timing Timing) (*Engine, error) {
+func NewEngine(ctx context.Context, mgr ctrl.Manager, hub client.Client, secrets cache.Cache, settings access.Settings, timing Timing) (*Engine, error) {
 	registerMetrics()
 	settings, err := settings.Establish(ctx, hub)
 	if err != nil {
 		return nil, err
 	}
 	key, err := loadKey(ctx, hub)
-	return &Engine{Hub: hub, Cache: objects, Secrets: secrets, Access: access.NewFinder(hub, settings), Key: key, Timing: timing.withDefaults()}, err
+	return &Engine{
+		Hub: hub, Cache: mgr.GetCache(), Secrets: secrets, Access: access.NewFinder(hub, settings), Key: key, Events: mgr.GetEventRecorder("davit"), Timing: timing.withDefaults(),
+	}, err
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -103,6 +104,8 @@ func (p *Pass) fail(ctx context.Context, step Step, err error) *Rest {
 	p.Journal.Unusable = p.Journal.Unusable || failure.Unusable
 	p.SetRetry(step, retry)
 	ctrl.LoggerFrom(ctx).Info("a step has failed", "step", step.Name, "failures", retry.Failures, "cause", retry.Message)
+	// An event's note has room for 1 KiB.
+	p.Events.Eventf(p.stored, nil, corev1.EventTypeWarning, retry.Reason, step.Name, "%.250s", retry.Message)
 	return restAfter(retry)
 }
 

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 const metadataKey = ".metadata"
@@ -36,6 +37,20 @@ type Content struct {
 	Type                corev1.SecretType
 	Labels, Annotations map[string]string
 	Data                map[string][]byte
+}
+
+// Check finds the faults that need no credentials to show.
+func (f Format) Check() error {
+	for field, key := range map[string]string{"secretKey": f.Key, "secretRootKey": f.RootKey} {
+		if problems := validation.IsConfigMapKey(key); key != "" && len(problems) > 0 {
+			return fmt.Errorf("%s %.60q cannot be a key of a Secret: %s", field, key, problems[0])
+		}
+	}
+	if !parses(f.Template) {
+		_, err := fromTemplate(f.Template, Instance{}, nil, nil)
+		return fmt.Errorf("secretTemplate: %w", err)
+	}
+	return nil
 }
 
 // Shape gives the Secret for credentials, which may be empty or null.

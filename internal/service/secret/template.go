@@ -43,6 +43,14 @@ func fromTemplate(text string, instance Instance, raw json.RawMessage, credentia
 	return content, content.checkNames(public)
 }
 
+func parses(text string) bool {
+	if len(text) > maxTemplate {
+		return false
+	}
+	_, err := template.New(templateName).Funcs(newBudget().functions()).Parse(text)
+	return err == nil
+}
+
 func execute(text string, input any) ([]byte, error) {
 	b := newBudget()
 	t, err := template.New(templateName).Option("missingkey=error").Funcs(b.functions()).Parse(text)

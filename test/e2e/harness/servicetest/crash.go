@@ -3,6 +3,7 @@ package servicetest
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/davit-io/davit/internal/sandbox/cut"
@@ -42,7 +43,8 @@ func (s *Scene) StartOperatorUntil(at Act, mode cut.Mode) (seen func() map[strin
 	s.t.Helper()
 	wire, proxy, next, atServer := &tripwire{at: at, seen: map[string]int{}}, s.NewProxy(), s.NewProxy(), make(chan struct{})
 	atHub := proxy.ArmAt(func(r cut.Request) bool {
-		if mode == Survive || !r.IsWrite() || r.Namespace == "" {
+		// Only the first operator in a sandbox writes its settings.
+		if mode == Survive || !r.IsWrite() || r.Namespace != s.Namespace && !strings.HasPrefix(r.Name, "davit.binding.") {
 			return false
 		}
 		now, _ := wire.trips(r.Verb+" "+r.Resource+r.Subresource, true)
