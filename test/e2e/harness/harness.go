@@ -90,10 +90,8 @@ type Cluster struct {
 	Client    client.WithWatch
 	Clientset kubernetes.Interface
 
-	services struct {
-		sync.Once
-		err error
-	}
+	// installServices acts once.
+	installServices func() error
 }
 
 // An Env is one test's namespace.
@@ -170,7 +168,10 @@ func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	check(t, err)
 	clientset, err := kubernetes.NewForConfig(config)
 	check(t, err)
-	return &Cluster{Sandbox: s, Client: c, Clientset: clientset}
+	return &Cluster{Sandbox: s, Client: c, Clientset: clientset, installServices: sync.OnceValue(func() error {
+		ctx := context.Background()
+		return errors.Join(admission.InstallServices(ctx, clientset), crds.InstallGroups(ctx, s.RESTConfig(), services.GroupVersion.Group))
+	})}
 }
 
 // NewEnv returns a new namespace once pods can be created in it. It goes with the sandbox.
@@ -197,11 +198,7 @@ func (c *Cluster) NewEnvNamed(t testing.TB, namespace string) *Env {
 // EnableServices sets Services, and gives the sandbox that module's kinds and policy, so that objects can come before an operator.
 func (e *Env) EnableServices(options operator.ServiceOptions) {
 	e.t.Helper()
-	e.services.Do(func() {
-		ctx := context.WithoutCancel(e.t.Context())
-		e.services.err = errors.Join(admission.InstallServices(ctx, e.Clientset), crds.InstallGroups(ctx, e.RESTConfig(), services.GroupVersion.Group))
-	})
-	check(e.t, e.services.err)
+	check(e.t, e.installServices())
 	e.Services = &options
 }
 
