@@ -90,6 +90,12 @@ linters:
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render
+        tosca:
+          list-mode: lax
+          files: ["${config-path}/internal/tosca/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/davit-io/davit/internal/tosca
         inputs:
           list-mode: lax
           files: ["${config-path}/internal/inputs/**", "!$test"]
