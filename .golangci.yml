@@ -120,6 +120,7 @@ linters:
           files: ["${config-path}/internal/app/**", "!$test"]
           deny: *upward
           allow:
+            - github.com/davit-io/davit/internal/tosca
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render
@@ -164,6 +165,7 @@ linters:
           files: ["${config-path}/internal/client/**", "!$test"]
           deny: *upward
           allow:
+            - github.com/davit-io/davit/internal/tosca
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render
@@ -179,6 +181,7 @@ linters:
           files: ["${config-path}/internal/server/**", "!$test"]
           deny: *upward
           allow:
+            - github.com/davit-io/davit/internal/tosca
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render

@@ -11,7 +11,7 @@ import (
 )
 
 // modules are what --enable can name.
-var modules = []string{operator.NodesModule, operator.ServicesModule}
+var modules = []string{operator.NodesModule, operator.ServicesModule, operator.TOSCAModule}
 
 func addEnableFlag(cmd *cobra.Command, enabled *[]string) {
 	cmd.Flags().StringSliceVar(enabled, "enable", nil, "also run this `module`: "+strings.Join(modules, ", "))
@@ -21,7 +21,7 @@ func addEnableFlag(cmd *cobra.Command, enabled *[]string) {
 func checkModules(enabled []string) error {
 	for _, name := range enabled {
 		if !slices.Contains(modules, name) {
-			return fmt.Errorf("--enable: there is no module %.40q; there are %s", name, strings.Join(modules, " and "))
+			return fmt.Errorf("--enable: there is no module %.40q; there are %s", name, strings.Join(modules, ", "))
 		}
 	}
 	return nil

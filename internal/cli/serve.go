@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -61,6 +62,7 @@ func newServeCommand(g *globals) *cobra.Command {
 			if err := onapAPI.addTo(&options, config); err != nil {
 				return err
 			}
+			options.TOSCA = slices.Contains(enabled, operator.TOSCAModule)
 			options.AllowExec = g.allowExec
 			options.Logger = logs.logger(cmd.ErrOrStderr())
 			ctrl.SetLogger(options.Logger)

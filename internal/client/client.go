@@ -76,7 +76,7 @@ func New(config *rest.Config, allowExec ...string) (*Client, error) {
 // hubKinds maps the few kinds that a client keeps on the hub, which saves a round of discovery.
 func hubKinds() meta.RESTMapper {
 	mapper := meta.NewDefaultRESTMapper(nil)
-	for _, kind := range []string{"Instance", "Bundle", "Profile", "ConfigTemplate", "Config", "Rollout", "Subscription"} {
+	for _, kind := range []string{"Instance", "Bundle", "Profile", "ConfigTemplate", "Config", "Rollout", "Subscription", "Topology"} {
 		mapper.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
 	}
 	mapper.Add(v1alpha1.GroupVersion.WithKind("Cluster"), meta.RESTScopeRoot)

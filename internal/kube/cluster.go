@@ -143,13 +143,18 @@ func found[T any](c *Cluster, a Address, live *T, err error) (*T, error) {
 // Delete deletes the object that was seen, in the background. It fails with a conflict if that object has
 // changed or been replaced, and succeeds if there is none.
 func (c *Cluster) Delete(ctx context.Context, a Address, seen metav1.Object) error {
+	return c.DeleteBy(ctx, a, seen, metav1.DeletePropagationBackground)
+}
+
+// DeleteBy is Delete with a policy for what the object owns.
+func (c *Cluster) DeleteBy(ctx context.Context, a Address, seen metav1.Object, policy metav1.DeletionPropagation) error {
 	preconditions := &metav1.Preconditions{UID: new(seen.GetUID())}
 	if version := seen.GetResourceVersion(); version != "" {
 		preconditions.ResourceVersion = &version
 	}
 	err := c.At(a).Delete(ctx, a.Name, metav1.DeleteOptions{
 		Preconditions:     preconditions,
-		PropagationPolicy: new(metav1.DeletePropagationBackground),
+		PropagationPolicy: &policy,
 	})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("deleting %s: %w", a, err)

@@ -50,6 +50,8 @@ type Options struct {
 	Nodes *rotation.Options
 	// Services enables the backing services.
 	Services *ServiceOptions
+	// TOSCA enables Topologies.
+	TOSCA bool
 	// APIs are served beside the controllers, by every replica, from when the hub has the CRDs until the context ends.
 	APIs []func(context.Context) error
 }
@@ -93,6 +95,9 @@ func run(ctx context.Context, hub *rest.Config, options Options, probes *probes)
 			return err
 		}
 		groups = append(groups, services.GroupVersion.Group)
+	}
+	if options.TOSCA {
+		groups = append(groups, v1alpha1.TopologyCRD)
 	}
 	if err := crds.InstallGroups(ctx, hub, groups...); err != nil {
 		return err

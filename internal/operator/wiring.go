@@ -43,7 +43,7 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, hub *kube.Cluster, op
 	w := &wiring{mgr: mgr, hub: hub, options: options, engine: &release.Engine{
 		Hub: uncached, Renderer: options.Renderer, Inputs: &inputs.Resolver{Hub: uncached, Cache: mgr.GetCache(), Store: store},
 	}}
-	for _, add := range []func(context.Context) error{w.addClusters, w.addInputs, w.addConfigs, w.addRollouts, w.addSubscriptions, w.addNodes, w.addServices} {
+	for _, add := range []func(context.Context) error{w.addClusters, w.addInputs, w.addConfigs, w.addRollouts, w.addSubscriptions, w.addNodes, w.addServices, w.addTopologies} {
 		if err := add(ctx); err != nil {
 			return err
 		}

@@ -271,6 +271,6 @@ func (r *run) applier() *apply.Applier {
 	spec := r.inst.Spec
 	return &apply.Applier{
 		Cluster: r.Cluster, Owner: r.owner, Confirm: r.Confirm,
-		Ignore: spec.IgnoreFields, TakeOwnership: spec.TakeOwnership, Recreate: spec.Recreate, ShareCRDs: spec.ShareCRDs,
+		Ignore: spec.IgnoreFields, TakeOwnership: spec.TakeOwnership, Recreate: spec.Recreate, ShareCRDs: spec.ShareCRDs, Foreground: spec.DeleteInForeground,
 	}
 }

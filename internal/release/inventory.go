@@ -25,7 +25,7 @@ func byRef(inventory []v1alpha1.InventoryEntry) map[v1alpha1.ObjectRef]v1alpha1.
 	return entries
 }
 
-// isHome reports whether an object is a namespace that holds the release's records or its Instance. It is never deleted.
+// isHome reports whether an object is a namespace that holds the release's records or its Instance. Only spec.deleteNamespace has it deleted.
 func (r *run) isHome(ref v1alpha1.ObjectRef) bool {
 	return kube.Namespaces.Has(ref) && slices.Contains([]string{r.owner.Release.Namespace, r.store.Namespace, r.inst.Namespace, r.inst.Spec.RenderAs.Namespace}, ref.Name)
 }

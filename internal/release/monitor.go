@@ -86,7 +86,7 @@ func (r *run) readNews(ctx context.Context, v *vigil, entries []v1alpha1.Invento
 		}
 		// A missing ConfigMap is drift, and so is a Job that has ended and gone. The pods show whether it does harm.
 		if !health.Static(kube.GroupKind(entry.ObjectRef)) {
-			w.lag = judge(entry.ObjectRef, found[i], v.awaitJobs && found[i] != nil).WaitingObject
+			w.lag = r.judge(ctx, entry.ObjectRef, found[i], v.awaitJobs && found[i] != nil).WaitingObject
 		}
 	}
 	return live, nil

@@ -64,6 +64,9 @@ func (r *run) beginUninstall(ctx context.Context) error {
 	}
 	op.ID = r.newID(op.Revision)
 	for i, entry := range inventory {
+		if r.inst.Spec.DeleteNamespace && kube.Namespaces.Has(entry.ObjectRef) && entry.Name == r.owner.Release.Namespace && entry.Name != r.inst.Namespace {
+			entry.Keep = false
+		}
 		inventory[i].Keep = entry.Keep || op.Automatic && entry.Adopted || (op.Automatic || r.retiring) && kube.HoldsData(entry.ObjectRef)
 	}
 	r.status.Operation, r.status.Inventory, r.status.Failure, r.status.Divergence = op, inventory, nil, nil

@@ -94,7 +94,7 @@ func (r *run) assess(ctx context.Context, entry v1alpha1.InventoryEntry) (laggar
 	if errors.Is(err, kube.ErrUnknownKind) {
 		return laggard{WaitingObject: v1alpha1.WaitingObject{ObjectRef: entry.ObjectRef, Message: err.Error()}}, nil
 	}
-	return judge(entry.ObjectRef, live, r.inst.Spec.Wait == v1alpha1.WaitJobs), err
+	return r.judge(ctx, entry.ObjectRef, live, r.inst.Spec.Wait == v1alpha1.WaitJobs), err
 }
 
 // readEntry returns nil for an object that does not exist.
@@ -111,7 +111,7 @@ func (r *run) readEntry(ctx context.Context, entry v1alpha1.InventoryEntry) (*un
 }
 
 // judge returns a zero laggard for an object that is ready. live may be nil.
-func judge(ref v1alpha1.ObjectRef, live *unstructured.Unstructured, awaitJobs bool) laggard {
+func (r *run) judge(ctx context.Context, ref v1alpha1.ObjectRef, live *unstructured.Unstructured, awaitJobs bool) laggard {
 	l := laggard{WaitingObject: v1alpha1.WaitingObject{ObjectRef: ref, Message: "it has been deleted"}, live: live}
 	if live == nil {
 		if kube.Jobs.Has(ref) && !awaitJobs {
@@ -120,7 +120,7 @@ func judge(ref v1alpha1.ObjectRef, live *unstructured.Unstructured, awaitJobs bo
 		return l
 	}
 	status := health.Assess(live, awaitJobs)
-	if status.State == health.Ready {
+	if status.State == health.Ready || health.AwaitsConsumer(ctx, r.Cluster.Clientset, live) {
 		return laggard{}
 	}
 	l.Message, l.failed = status.Message, status.State == health.Failed

@@ -136,6 +136,12 @@ type InstanceSpec struct {
 	// SkipDeletionWait ends an uninstall once the cluster has accepted each deletion, whether or not a finalizer holds the object.
 	// +optional
 	SkipDeletionWait bool `json:"skipDeletionWait,omitempty"`
+	// DeleteInForeground lets an object that is pruned or uninstalled go only after what it owns, such as a workload after its pods.
+	// +optional
+	DeleteInForeground bool `json:"deleteInForeground,omitempty"`
+	// DeleteNamespace lets an uninstall that is asked for delete the release's own namespace, if the chart has that as an object and it is not the Instance's.
+	// +optional
+	DeleteNamespace bool `json:"deleteNamespace,omitempty"`
 	// ConfigEpoch, when it changes, forgets the Configs that the Instance has so far. They are deleted and their values
 	// cease to count, but the objects that they added stay until the uninstall.
 	// +optional

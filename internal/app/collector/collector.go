@@ -33,16 +33,20 @@ func Setup(mgr ctrl.Manager) error {
 }
 
 func setup(mgr ctrl.Manager, grace time.Duration) error {
+	kinds, err := servedKinds(mgr.GetClient())
+	if err != nil {
+		return err
+	}
 	marking := ctrl.NewControllerManagedBy(mgr).Named("content-marker").
 		WithOptions(controller.Options{MaxConcurrentReconciles: 1}).
 		For(content.SecretMetadata(), builder.WithPredicates(predicate.NewPredicateFuncs(isHead)))
-	for _, kind := range userKinds {
+	for _, kind := range kinds {
 		if err := mgr.GetFieldIndexer().IndexField(context.Background(), kind.object(), digestIndex, indexByDigest); err != nil {
 			return fmt.Errorf("cannot index the users of content: %w", err)
 		}
 		marking = marking.Watches(kind.object(), onUseChanged)
 	}
-	if err := marking.Complete(&marker{client: mgr.GetClient(), grace: grace, used: map[client.ObjectKey]types.UID{}}); err != nil {
+	if err := marking.Complete(&marker{client: mgr.GetClient(), kinds: kinds, grace: grace, used: map[client.ObjectKey]types.UID{}}); err != nil {
 		return err
 	}
 	if err := mgr.GetFieldIndexer().IndexField(context.Background(), content.SecretMetadata(), markIndex, indexByMark); err != nil {

@@ -15,6 +15,7 @@ import (
 // A marker keeps the mark on exactly those heads that look unused. It reads only the cache.
 type marker struct {
 	client client.Client
+	kinds  []userKind
 	grace  time.Duration
 	// used holds the UID that each head had when it was last seen in use. Only the one worker touches it.
 	used map[client.ObjectKey]types.UID
@@ -31,7 +32,7 @@ func (m *marker) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 		return ctrl.Result{}, nil
 	}
 	digest, _ := content.DigestOf(head)
-	used, err := usedInCache(ctx, m.client, head.Namespace, digest)
+	used, err := usedInCache(ctx, m.client, m.kinds, head.Namespace, digest)
 	if err != nil {
 		return ctrl.Result{}, err
 	}

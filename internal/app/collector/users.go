@@ -2,9 +2,11 @@ package collector
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -61,8 +63,20 @@ func indexByDigest(object client.Object) []string {
 	return keys
 }
 
-func usedInCache(ctx context.Context, cache client.Reader, namespace string, digest v1alpha1.ContentDigest) (bool, error) {
+// servedKinds leaves out those of a module that is off.
+func servedKinds(c client.Client) (served []userKind, err error) {
 	for _, kind := range userKinds {
+		if _, err := c.IsObjectNamespaced(kind.object()); err == nil {
+			served = append(served, kind)
+		} else if !meta.IsNoMatchError(err) {
+			return nil, fmt.Errorf("looking for the users of content: %w", err)
+		}
+	}
+	return served, nil
+}
+
+func usedInCache(ctx context.Context, cache client.Reader, kinds []userKind, namespace string, digest v1alpha1.ContentDigest) (bool, error) {
+	for _, kind := range kinds {
 		list := kind.list()
 		err := cache.List(ctx, list, client.InNamespace(namespace), client.MatchingFields{digestIndex: string(digest)},
 			client.Limit(1), client.UnsafeDisableDeepCopy)
@@ -82,7 +96,9 @@ func usedOnServer(ctx context.Context, server client.Reader, namespace string) (
 		// The pages of one list are one snapshot.
 		for next, more := "", true; more; more = next != "" {
 			list := kind.list()
-			if err := server.List(ctx, list, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+			if err := server.List(ctx, list, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); meta.IsNoMatchError(err) || apierrors.IsNotFound(err) {
+				break
+			} else if err != nil {
 				return nil, err
 			}
 			users, err := meta.ExtractList(list)

@@ -68,6 +68,9 @@ func readPlainFile(file string, info fs.FileInfo) (*Chart, error) {
 	return wrapManifests(w.files, w.left)
 }
 
+// FromManifests makes a chart of plain manifests, by the names of their files.
+func FromManifests(files map[string][]byte) (*Chart, error) { return wrapManifests(files, newBudget()) }
+
 func wrapManifests(manifests tree, left *budget) (*Chart, error) {
 	files := tree{chartFile: []byte(plainChartFile)}
 	if err := left.spend(int64(len(plainChartFile))); err != nil {

@@ -41,6 +41,8 @@ type Applier struct {
 	TakeOwnership bool
 	// ShareCRDs leaves a CRD that exists as it is.
 	ShareCRDs bool
+	// Foreground has what an object owns deleted before it.
+	Foreground bool
 	// Recreate allows deleting an object to change an immutable field.
 	Recreate bool
 	// KeepIrreversible leaves what the server would not take back: a claim's growth, and a CRD's stored versions.

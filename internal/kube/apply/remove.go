@@ -110,6 +110,9 @@ func (a *Applier) removeOnce(ctx context.Context, r *Removal) error {
 				return err
 			}
 		}
+		if a.Foreground {
+			return a.Cluster.DeleteBy(ctx, r.Address(), r.live, metav1.DeletePropagationForeground)
+		}
 		return a.Cluster.Delete(ctx, r.Address(), r.live)
 	}
 	if !r.Writes() {

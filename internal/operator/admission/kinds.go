@@ -27,6 +27,7 @@ var kinds = map[string]kind{
 		[]reference{named("profiles", "spec.overrides[].profile"), sources("spec.overrides[].valuesFrom[]")})},
 	"configs":         {account: "spec.serviceAccountName", reads: configReads("spec")},
 	"subscriptions":   {account: "spec.serviceAccountName", reads: []reference{named("secrets", "spec.secretName")}},
+	"topologies":      {account: "spec.serviceAccountName", reads: []reference{stored("spec.archive"), stored("spec.storedInputs")}},
 	"bundles":         {passive: true, reads: chartReads("spec.chart")},
 	"configtemplates": {passive: true, reads: chartReads("spec.chart")},
 	"profiles":        {passive: true, reads: []reference{stored("spec.storedValues"), stored("spec.files[].content")}},

@@ -74,7 +74,15 @@ func Install(ctx context.Context, config *rest.Config) error {
 	return InstallGroups(ctx, config, v1alpha1.GroupVersion.Group)
 }
 
-// InstallGroups is Install for any API groups, such as those of the modules that are enabled.
+// group is the CRD's API group or, if only a module installs it, its own name.
+func (d *definition) group() string {
+	if d.crd.Name == v1alpha1.TopologyCRD {
+		return d.crd.Name
+	}
+	return d.crd.Spec.Group
+}
+
+// InstallGroups is Install for any API groups, such as those of the modules that are enabled. [v1alpha1.TopologyCRD] counts as a group of its own.
 func InstallGroups(ctx context.Context, config *rest.Config, groups ...string) error {
 	client, err := apiextensionsclient.NewForConfig(config)
 	if err != nil {
@@ -84,7 +92,7 @@ func InstallGroups(ctx context.Context, config *rest.Config, groups ...string) e
 	if err != nil {
 		return err
 	}
-	all = slices.DeleteFunc(slices.Clone(all), func(d definition) bool { return !slices.Contains(groups, d.crd.Spec.Group) })
+	all = slices.DeleteFunc(slices.Clone(all), func(d definition) bool { return !slices.Contains(groups, d.group()) })
 	writes, writing := errgroup.WithContext(ctx)
 	for _, d := range all {
 		writes.Go(func() error {

@@ -165,6 +165,15 @@ spec:
                 - Upgrade
                 - Skip
                 type: string
+              deleteInForeground:
+                description: DeleteInForeground lets an object that is pruned or uninstalled
+                  go only after what it owns, such as a workload after its pods.
+                type: boolean
+              deleteNamespace:
+                description: DeleteNamespace lets an uninstall that is asked for delete
+                  the release's own namespace, if the chart has that as an object
+                  and it is not the Instance's.
+                type: boolean
               deletionPolicy:
                 description: |-
                   DeletionPolicy says what deleting the Instance does. By default it uninstalls, but orphans when

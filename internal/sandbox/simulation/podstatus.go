@@ -31,6 +31,8 @@ func show(pod *corev1.Pod, sc scene, now metav1.Time) {
 		status.Phase = corev1.PodSucceeded
 	case failed, killed:
 		status.Phase = corev1.PodFailed
+	case stuck:
+		status.Phase = corev1.PodPending
 	default:
 		status.Phase = corev1.PodRunning
 	}
@@ -98,6 +100,8 @@ func containerStatus(pod *corev1.Pod, c corev1.Container, sc scene, now metav1.T
 		if status.RestartCount != old.RestartCount {
 			status.LastTerminationState = exited(1, "Error")
 		}
+	case stuck:
+		status.State.Waiting = &corev1.ContainerStateWaiting{Reason: pod.Annotations[Stuck], Message: "simulated for the image " + c.Image}
 	case succeeded:
 		status.State = exited(0, "Completed")
 		// A kubelet calls an init container that has done its work ready.
@@ -127,7 +131,7 @@ func showConditions(pod *corev1.Pod, sc scene, now metav1.Time) {
 		}
 	}
 	unready := map[activity]string{
-		starting: "ContainersNotReady", backingOff: "ContainersNotReady",
+		starting: "ContainersNotReady", backingOff: "ContainersNotReady", stuck: "ContainersNotReady",
 		succeeded: "PodCompleted", failed: "PodFailed", killed: "PodFailed",
 	}[sc.activity]
 	set(corev1.PodScheduled, "")

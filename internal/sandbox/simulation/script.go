@@ -22,6 +22,7 @@ type script struct {
 	startAfter time.Duration
 	runFor     time.Duration
 	fail       bool
+	stuck      bool
 }
 
 // An activity is what a pod's containers are doing.
@@ -34,6 +35,7 @@ const (
 	succeeded
 	failed
 	killed
+	stuck
 )
 
 // A scene is a script at one moment.
@@ -45,7 +47,7 @@ type scene struct {
 }
 
 func scriptOf(pod *corev1.Pod) (s script, err error) {
-	s.policy = pod.Spec.RestartPolicy
+	s.policy, s.stuck = pod.Spec.RestartPolicy, pod.Annotations[Stuck] != ""
 	if s.startAfter, err = durationOf(pod, StartAfter); err != nil {
 		return s, err
 	}
@@ -77,6 +79,8 @@ func durationOf(pod *corev1.Pod, annotation string) (time.Duration, error) {
 func (s script) at(elapsed time.Duration) scene {
 	exit := s.startAfter + s.runFor
 	switch {
+	case s.stuck:
+		return scene{activity: stuck}
 	case elapsed < s.startAfter:
 		return scene{activity: starting, lasts: s.startAfter - elapsed}
 	case s.policy == corev1.RestartPolicyAlways && !s.fail:

@@ -30,6 +30,8 @@ const (
 	StartAfter = "sandbox.davit.io/start-after"
 	// Fail set to "true" makes the containers exit 1.
 	Fail = "sandbox.davit.io/fail"
+	// Stuck is a reason, such as ErrImagePull, for which the containers never start.
+	Stuck = "sandbox.davit.io/stuck"
 	// Log is text that the containers print.
 	Log = "sandbox.davit.io/log"
 )

@@ -55,6 +55,11 @@ func (s *simulator) serveClaim(ctx context.Context, claim *corev1.PersistentVolu
 		if err != nil {
 			return classRetry, err
 		}
+		// The scheduler names a node only for a class that has a provisioner.
+		late := ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer && class.Provisioner != "kubernetes.io/no-provisioner"
+		if late && claim.Annotations["volume.kubernetes.io/selected-node"] == "" {
+			return 0, nil
+		}
 		policy = ptr.Deref(class.ReclaimPolicy, policy)
 	}
 	_, err := s.client.CoreV1().PersistentVolumes().Create(ctx, volumeFor(claim, name, policy), metav1.CreateOptions{})

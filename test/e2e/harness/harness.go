@@ -104,6 +104,8 @@ type Env struct {
 	Nodes *rotation.Options
 	// Services does that for the backing services; see [Env.EnableServices].
 	Services *operator.ServiceOptions
+	// TOSCA does that for Topologies; see [Env.EnableTOSCA].
+	TOSCA bool
 	// OperatorEnv are further variables for those that are processes.
 	OperatorEnv []string
 
@@ -203,6 +205,13 @@ func (e *Env) EnableServices(options operator.ServiceOptions) {
 	})
 	check(e.t, e.services.err)
 	e.Services = &options
+}
+
+// EnableTOSCA sets TOSCA, and gives the sandbox that module's kind.
+func (e *Env) EnableTOSCA() {
+	e.t.Helper()
+	check(e.t, crds.InstallGroups(e.t.Context(), e.RESTConfig(), v1alpha1.TopologyCRD))
+	e.TOSCA = true
 }
 
 // With returns the same namespace for use in a subtest.

@@ -65,7 +65,7 @@ func (e *Env) startOperator(config *rest.Config, mustRun bool) *Operator {
 	}, funcr.Options{})
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	options := operator.Options{Namespace: e.Namespace, Logger: log, Renderer: renderer}
+	options := operator.Options{Namespace: e.Namespace, Logger: log, Renderer: renderer, TOSCA: e.TOSCA}
 	if e.Nodes != nil {
 		options.Nodes = new(*e.Nodes)
 	}

@@ -1,0 +1,158 @@
+package topology
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/condition"
+	"github.com/davit-io/davit/internal/app/topology/source"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/fleet"
+)
+
+// maxValue keeps an attribute or an output from filling the status.
+const maxValue = 16 << 10
+
+func bounded(values map[string]string) map[string]string {
+	for name, value := range values {
+		if len(value) > maxValue {
+			values[name] = fmt.Sprintf("<a value of %d bytes, which is over the limit of %d>", len(value), maxValue)
+		}
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	return values
+}
+
+// refresh evaluates attributes and outputs against the live objects. While those cannot be read, it leaves the last ones.
+func (p *pass) refresh(ctx context.Context) {
+	if p.compiled == nil {
+		return
+	}
+	if err := p.rereadAll(ctx); err != nil {
+		if !fleet.IsUnavailable(err) && !kube.IsRefusal(err) {
+			p.passing = errors.Join(p.passing, err)
+		}
+		return
+	}
+	live := p.live()
+	for _, node := range p.compiled.Nodes {
+		state := p.status.Node(node.Name)
+		if state.Replicas = nil; node.Scaling != nil && len(node.Objects) > 0 {
+			state.Replicas = replicasIn(p.objects[workloadOf(node)])
+		}
+		attributes, err := p.compiled.Attributes(node.Name, 0, live)
+		if err != nil || p.isFull() {
+			continue
+		}
+		maps.DeleteFunc(attributes, func(name, _ string) bool { return slices.Contains(v1alpha1.IdentityAttributes, name) })
+		attributes = bounded(attributes)
+		for _, name := range slices.Sorted(maps.Keys(attributes)) {
+			if was, had := state.Attributes[name]; was != attributes[name] || !had {
+				p.announce(v1alpha1.LogEntry{Node: node.Name, Count: state.Instances, Attribute: name}, v1alpha1.EventAttribute, attributes[name])
+			}
+		}
+		state.Attributes = attributes
+	}
+	if outputs, err := p.compiled.Outputs(live); err == nil {
+		p.status.Outputs = bounded(outputs)
+	}
+}
+
+func (p *pass) rereadAll(ctx context.Context) error {
+	for _, node := range p.compiled.Nodes {
+		// An Instance that is at work has nothing to report yet.
+		if inst := p.members[node.Name]; inst != nil && inst.Status.Revision == 0 && inst.Status.Failure == nil {
+			continue
+		}
+		if err := p.reread(ctx, node, false); err != nil {
+			return err
+		}
+	}
+	for _, object := range p.objects {
+		if object == nil || object.GetKind() != "Service" {
+			continue
+		}
+		if kind, _, _ := unstructured.NestedString(object.Object, "spec", "type"); kind == "NodePort" || kind == "LoadBalancer" {
+			p.comeBack(10 * addressLife)
+			return p.readAddress(ctx)
+		}
+	}
+	return nil
+}
+
+// reportHealth gives each node that no step is at the state of its Instance, and returns the first fault.
+func (p *pass) reportHealth() (fault string) {
+	for i := range p.status.Nodes {
+		node := &p.status.Nodes[i]
+		if p.busy[node.Name] || node.State == errorState || p.running() != nil && !p.running().Type.Custom() {
+			continue
+		}
+		switch inst := p.members[node.Name]; {
+		case node.Instance != "" && inst == nil:
+			node.Message = "its Instance " + node.Instance + " has been deleted: deploy the topology again"
+		case inst != nil && inst.Status.ObservedGeneration == inst.Generation && !stateOf(inst).ready && inst.Status.Operation == nil:
+			node.Message = condition.Cut(stateOf(inst).message)
+		default:
+			node.Message = ""
+		}
+		if node.Message != "" {
+			fault = cmp.Or(fault, "node "+node.Name+": "+node.Message)
+		}
+	}
+	return fault
+}
+
+func (p *pass) setConditions() {
+	status, fault := p.status, p.reportHealth()
+	if p.running() == nil && !slices.ContainsFunc(status.Nodes, func(n v1alpha1.TopologyNode) bool { return n.Job != nil && !n.Job.Over }) && len(p.relayed) == 0 {
+		status.Log.Cursors = nil
+	}
+	set := func(state condition.State, reason, message string) {
+		status.ObservedGeneration = p.t.Generation
+		state(&status.Conditions, p.t.Generation, reason, message)
+	}
+	switch last := p.lastTask(func(task *v1alpha1.Task) bool { return !task.Type.Custom() }); {
+	case source.IsInvalid(p.refusal):
+		set(condition.Stalled, v1alpha1.ReasonTopologyInvalid, p.refusal.Error())
+	case p.refusal != nil:
+		set(condition.Reconciling, v1alpha1.ReasonWaiting, p.refusal.Error())
+	case last == nil || p.isPurged():
+		set(condition.Reconciling, v1alpha1.ReasonProgressing, "about to go on")
+	case last.State == v1alpha1.TaskRunning:
+		set(condition.Reconciling, v1alpha1.ReasonProgressing, p.doing(last))
+	case status.Phase == v1alpha1.TopologyUndeployed:
+		set(condition.Stalled, v1alpha1.ReasonUndeployed, "it is undeployed")
+	case status.Phase != v1alpha1.TopologyDeployed:
+		failed := cmp.Or(p.lastTask(func(task *v1alpha1.Task) bool { return !task.Type.Custom() && task.State != v1alpha1.TaskDone }), last)
+		set(condition.Stalled, v1alpha1.ReasonTaskFailed, fmt.Sprintf("%s: %s", failed.Type, cmp.Or(failed.Error, "the task was canceled")))
+	case p.uncompiled != nil:
+		set(condition.Stalled, v1alpha1.ReasonTopologyInvalid, p.uncompiled.Error())
+	case fault != "":
+		set(condition.Reconciling, v1alpha1.ReasonUnhealthy, fault)
+	default:
+		set(condition.Ready, v1alpha1.ReasonSucceeded, fmt.Sprintf("revision %d is deployed", status.Revision))
+	}
+}
+
+// doing says where a task is, such as "install: waiting for Db, Cache".
+func (p *pass) doing(task *v1alpha1.Task) string {
+	const shown = 3
+	what, nodes := cmp.Or(workflowOf(task), "scale"), slices.Sorted(maps.Keys(p.busy))
+	switch {
+	case len(nodes) > shown:
+		return fmt.Sprintf("%s: waiting for %s and %d more", what, strings.Join(nodes[:shown], ", "), len(nodes)-shown)
+	case len(nodes) > 0:
+		return what + ": waiting for " + strings.Join(nodes, ", ")
+	}
+	return what + ": " + cmp.Or(p.closing, "under way")
+}
