@@ -71,7 +71,7 @@ func (s *session) readSpec(n *node) (spec, error) {
 		return sp, sp.at.Errorf("%v", err)
 	}
 	if from != "" {
-		s.Warnings.Add(sp.at, "%s no longer serves a %s, so it is converted to %s", from, sp.object["kind"], sp.object["apiVersion"])
+		s.Warnings.Add(sp.at, "the %s is converted from %s, which Kubernetes has removed, to %s", sp.object["kind"], from, sp.object["apiVersion"])
 	}
 	if written := manifest.Get(sp.object, "metadata", "namespace"); namespace != "" && (written == nil || written == "") {
 		manifest.Set(sp.object, namespace, "metadata", "namespace")

@@ -15,6 +15,8 @@ import (
 
 // Limits on what inline may multiply.
 const (
+	// MaxTasks is the most tasks in one plan.
+	MaxTasks = 25_000
 	// MaxWork is the most steps, activities and edges in all plans together.
 	MaxWork = 250_000
 	// MaxNesting is the most workflows that may inline one another.
@@ -181,6 +183,9 @@ func (p *planner) step(step Step, task Task, scope *function.Scope) error {
 		return p.byName[p.inlining[0]].source.Errorf("the workflow %s expands the plans to over %d steps, activities and edges", p.inlining[0], MaxWork)
 	}
 	name, pieces := task.Name, 0
+	if len(p.tasks) >= MaxTasks {
+		return p.byName[p.inlining[0]].source.Errorf("the workflow %s expands to over %d steps", p.inlining[0], MaxTasks)
+	}
 	for _, activity := range step.Activities {
 		if activity.Kind != InlineActivity {
 			actions, err := p.actions(step, activity, scope)
@@ -196,7 +201,7 @@ func (p *planner) step(step Step, task Task, scope *function.Scope) error {
 			return err
 		}
 		pieces++
-		task.Name, task.Actions, task.After = name+"/"+strconv.Itoa(pieces), nil, append(ends, task.Name)
+		task.Name, task.Actions, task.After = name+"/"+strconv.Itoa(pieces), nil, slices.Concat(ends, []string{task.Name})
 	}
 	p.tasks = append(p.tasks, task)
 	return nil
@@ -215,7 +220,7 @@ func (p *planner) inline(activity Activity, scope *function.Scope, within *Task)
 	inputs := model.Values{}
 	maps.Copy(inputs, model.Parameters(w.source.Get("inputs")))
 	maps.Copy(inputs, model.Parameters(activity.source.Get("inputs")))
-	p.work += len(inputs)
+	p.work += 1 + len(inputs)
 	return p.expand(w, &function.Scope{Inputs: inputs, Outer: scope}, within)
 }
 
