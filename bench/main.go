@@ -23,6 +23,7 @@ var benchmarks = map[string]setup{
 	"nodes":     nodesBenchmark,
 	"onap":      onapBenchmark,
 	"services":  servicesBenchmark,
+	"topology":  topologyBenchmark,
 }
 
 func main() {

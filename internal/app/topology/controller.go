@@ -79,10 +79,11 @@ func ownerOf(_ context.Context, inst client.Object) []ctrl.Request {
 	return nil
 }
 
-// memberChanged passes over the phases of an operation, which the next look at its pods sums up.
+// memberChanged passes over the phases of an operation.
 func memberChanged(e event.UpdateEvent) bool {
 	before, after := e.ObjectOld.(*v1alpha1.Instance), e.ObjectNew.(*v1alpha1.Instance)
-	return after.Status.Operation == nil || before.Generation != after.Generation || stateOf(after).stalled ||
+	return after.Status.Operation == nil || before.Generation != after.Generation || stateOf(after).stalled || stateOf(after).held ||
+		len(after.Status.Operation.Waiting) > 0 && stateOf(before) != stateOf(after) ||
 		!equality.Semantic.DeepEqual(before.Status.TestRuns, after.Status.TestRuns)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,7 +27,9 @@ func (p *pass) addMember(inst *v1alpha1.Instance) {
 // A memberState is how an Instance stands with its present spec.
 type memberState struct {
 	ready, stalled bool
-	message        string
+	// held means that it is not at work.
+	held    bool
+	message string
 }
 
 func stateOf(inst *v1alpha1.Instance) memberState {
@@ -35,7 +38,8 @@ func stateOf(inst *v1alpha1.Instance) memberState {
 		return memberState{message: "about to start"}
 	}
 	state := memberState{ready: ready.Status == metav1.ConditionTrue, stalled: meta.IsStatusConditionTrue(inst.Status.Conditions, v1alpha1.ConditionStalled), message: ready.Message}
-	if op := inst.Status.Operation; op != nil && len(op.Waiting) > 0 {
+	state.held = ready.Reason != v1alpha1.ReasonProgressing
+	if op := inst.Status.Operation; !state.held && op != nil && len(op.Waiting) > 0 {
 		state.message = fmt.Sprintf("%s: %s", op.Waiting[0].ObjectRef, op.Waiting[0].Message)
 	}
 	if failure := inst.Status.Failure; failure != nil && state.stalled {
@@ -81,9 +85,19 @@ func outcome(inst *v1alpha1.Instance) error {
 		return fail("%s", state.message)
 	default:
 		// An Instance's own deadline stops while its cluster is away.
-		op := inst.Status.Operation
-		return waitError{errors.New(state.message), op != nil && op.WaitingSince != nil || inst.Status.ObservedGeneration != inst.Generation}
+		return waitError{errors.New(state.message), !state.held}
 	}
+}
+
+// syncPolicies gives the Instances the account and the timeouts of the spec, which make no revision.
+func (p *pass) syncPolicies(ctx context.Context) (errs error) {
+	for node, inst := range p.members {
+		wanted := inst.Spec
+		if member.SetPolicies(&wanted, p.t); !equality.Semantic.DeepEqual(wanted.Timeouts, inst.Spec.Timeouts) || wanted.ServiceAccountName != inst.Spec.ServiceAccountName {
+			errs = errors.Join(errs, ignoreWait(p.change(ctx, node, nil, func(inst *v1alpha1.Instance) { member.SetPolicies(&inst.Spec, p.t) })))
+		}
+	}
+	return errs
 }
 
 // change writes a node's Instance as it was seen, or a new one. The pass then goes by the result.

@@ -13,7 +13,13 @@ import (
 // staleRecheck is for a watch that may have fired already.
 const staleRecheck = 250 * time.Millisecond
 
-func workloadOf(node *tosca.Node) tosca.ObjectRef { return node.Objects[len(node.Objects)-1] }
+// workloadOf is zero for a node whose manifest is faulty, which no step uses.
+func workloadOf(node *tosca.Node) tosca.ObjectRef {
+	if len(node.Objects) == 0 {
+		return tosca.ObjectRef{}
+	}
+	return node.Objects[len(node.Objects)-1]
+}
 
 // apply renders a node once for a step, and waits until its objects are ready.
 func (s *step) apply(ctx context.Context, node *tosca.Node) error {
@@ -31,6 +37,8 @@ func (s *step) write(ctx context.Context, node *tosca.Node) error {
 	if err := s.prepare(ctx, node); err != nil {
 		return err
 	}
+	// The Secrets may have changed, or become readable.
+	delete(s.maskers, node.Name)
 	objects, err := s.render(ctx, func(live tosca.Live) (tosca.Rendering, error) { return s.compiled.Render(node.Name, live) })
 	if err != nil {
 		return err

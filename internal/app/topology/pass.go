@@ -100,7 +100,7 @@ func (p *pass) run(ctx context.Context) error {
 		}
 	}
 	// This goes by the stored journal, so it comes before any change of that.
-	p.passing = p.syncJobs(ctx)
+	p.passing = errors.Join(p.syncJobs(ctx), p.syncPolicies(ctx))
 	if err := p.takeRequests(ctx); err != nil {
 		return err
 	}

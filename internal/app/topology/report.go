@@ -47,7 +47,7 @@ func (p *pass) refresh(ctx context.Context) {
 	live := p.live()
 	for _, node := range p.compiled.Nodes {
 		state := p.status.Node(node.Name)
-		if state.Replicas = nil; node.Scaling != nil && len(node.Objects) > 0 {
+		if state.Replicas = nil; node.Scaling != nil {
 			state.Replicas = replicasIn(p.objects[workloadOf(node)])
 		}
 		attributes, err := p.compiled.Attributes(node.Name, 0, live)

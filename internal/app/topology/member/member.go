@@ -3,6 +3,7 @@
 package member
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -84,19 +85,24 @@ func New(t *v1alpha1.Topology, node string) *v1alpha1.Instance {
 // Deploy has an Instance deploy a chart into a namespace.
 func Deploy(inst *v1alpha1.Instance, t *v1alpha1.Topology, chart v1alpha1.ContentDigest, namespace string) {
 	const history = 3
-	job := t.Spec.Timeouts.Job
-	if job == nil {
-		job = &metav1.Duration{Duration: v1alpha1.DefaultJobTimeout}
-	}
 	inst.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(t, v1alpha1.GroupVersion.WithKind("Topology"))}
 	inst.Spec = v1alpha1.InstanceSpec{
-		Chart: &v1alpha1.ChartSource{Content: chart}, Cluster: t.Spec.Cluster, TargetNamespace: namespace, ServiceAccountName: t.Spec.ServiceAccountName,
+		Chart: &v1alpha1.ChartSource{Content: chart}, Cluster: t.Spec.Cluster, TargetNamespace: namespace,
 		RollbackOnFailure: v1alpha1.RollbackNever, HistoryLimit: history, Hooks: v1alpha1.HookPolicy{CleanUp: true}, DeleteInForeground: true,
-		Timeouts: v1alpha1.Timeouts{Hook: job, Apply: t.Spec.Timeouts.Ready, Ready: t.Spec.Timeouts.Ready, Delete: t.Spec.Timeouts.Delete},
 		TestRuns: inst.Spec.TestRuns, Requests: inst.Spec.Requests,
 	}
+	SetPolicies(&inst.Spec, t)
 	if place := inst.Status.Place; place != nil && place.Namespace != namespace {
 		inst.Spec.AllowMove = &v1alpha1.MoveConsent{Cluster: t.Spec.Cluster, Namespace: namespace}
+	}
+}
+
+// SetPolicies gives an Instance what of a Topology's spec counts at once.
+func SetPolicies(spec *v1alpha1.InstanceSpec, t *v1alpha1.Topology) {
+	limits := t.Spec.Timeouts
+	spec.ServiceAccountName = t.Spec.ServiceAccountName
+	spec.Timeouts = v1alpha1.Timeouts{
+		Hook: cmp.Or(limits.Job, &metav1.Duration{Duration: v1alpha1.DefaultJobTimeout}), Apply: limits.Ready, Ready: limits.Ready, Delete: limits.Delete,
 	}
 }
 

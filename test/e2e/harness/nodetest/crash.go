@@ -2,9 +2,7 @@ package nodetest
 
 import (
 	"bytes"
-	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,88 +12,21 @@ import (
 
 	"github.com/davit-io/davit/internal/node/aws"
 	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness"
 )
 
-const (
-	cloudBranch = "cloud"
-	// lateness is how many operators come and go before a held request arrives.
-	lateness = 3
-)
+const cloudBranch = "cloud"
 
-// Crash runs one operator after another until a rotation has ended. Each is cut off, from the hub and the cloud at once, at the first
-// write at which none was cut before. So every write is cut in turn, or every n-th. It returns how many were cut, by kind.
+// Crash cuts operators off, from the hub and the cloud at once, at each n-th write until a rotation has ended. It returns how many were cut, by kind.
 func (s *Scene) Crash(name string, mode cut.Mode, n int) map[string]int {
 	s.t.Helper()
-	var (
-		cuts, seen, stored = map[string]int{}, map[string]bool{}, map[string]int{}
-		held               []*cut.Proxy
-	)
-	for ended := false; !ended; {
-		proxy := s.NewProxy()
-		s.reachCloudThrough(proxy)
-		fired := proxy.ArmAt(newWrites(seen, maps.Clone(stored), n), mode)
-		operator := s.StartOperatorBehind(proxy)
-		var at *cut.Request
-		s.Eventually("a cut, or the end", func() bool {
-			select {
-			case request := <-fired:
-				at = &request
-			default:
-				ended = s.Rotation(name).Status.CurrentStatus.Ended()
-			}
-			return at != nil || ended
-		})
-		operator.Stop()
-		for _, r := range proxy.Requests() {
-			if r.Status == http.StatusOK && r.IsWrite() {
-				stored[r.String()]++
-			}
-		}
-		if at != nil {
-			cuts[kindOf(*at)]++
-		}
-		if at != nil && mode == cut.Hold {
-			held = append(held, proxy)
-		} else {
-			proxy.Close()
-		}
-		for len(held) > lateness || ended && len(held) > 0 {
-			s.deliver(held[0], stored)
-			held = held[1:]
-		}
+	operators := harness.Succession{Mode: mode, Every: n, Prepare: s.reachCloudThrough}
+	operators.RunUntil(s.Env, func() bool { return s.Rotation(name).Status.CurrentStatus.Ended() })
+	cuts := map[string]int{}
+	for _, request := range operators.Cuts {
+		cuts[kindOf(request)]++
 	}
 	return cuts
-}
-
-// deliver sends the request at which a proxy was cut, and counts it if it takes effect.
-func (s *Scene) deliver(proxy *cut.Proxy, stored map[string]int) {
-	s.t.Helper()
-	defer proxy.Close()
-	status, err := proxy.Deliver(s.t.Context())
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	if requests := proxy.Requests(); status == http.StatusOK {
-		stored[requests[len(requests)-1].String()]++
-	}
-}
-
-// newWrites matches each n-th write that has not been seen. An object is written again and again, so its writes go by their numbers.
-func newWrites(seen map[string]bool, earlier map[string]int, n int) func(cut.Request) bool {
-	return func(r cut.Request) bool {
-		// The first operator in a sandbox creates the namespace of its Lease.
-		if !r.IsWrite() || r.Resource == "namespaces" || strings.HasPrefix(r.Path, "/Describe") {
-			return false
-		}
-		write := r.String()
-		if r.Verb == "patch" || r.Verb == "update" {
-			earlier[write]++
-			write = fmt.Sprint(write, " ", earlier[write])
-		}
-		isNew := !seen[write]
-		seen[write] = true
-		return isNew && len(seen)%n == 0
-	}
 }
 
 func kindOf(r cut.Request) string {

@@ -93,6 +93,13 @@ func (s *Scene) submit() {
 	check(s.t, err)
 }
 
+// Limit changes the timeouts, which lets a test bring a deadline about once it has seen what is to miss it.
+func (s *Scene) Limit(timeouts string) {
+	s.t.Helper()
+	check(s.t, yaml.UnmarshalStrict([]byte("{"+timeouts+"}"), &s.Spec.Timeouts))
+	s.submit()
+}
+
 // Topology reads it.
 func (s *Scene) Topology() *v1alpha1.Topology {
 	s.t.Helper()
