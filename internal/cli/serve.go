@@ -28,6 +28,7 @@ func newServeCommand(g *globals) *cobra.Command {
 		options   operator.Options
 		callbacks []string
 		onapAPI   onapFlags
+		yorcAPI   yorcFlags
 		enabled   []string
 		nodes     nodeFlags
 		services  serviceFlags
@@ -38,7 +39,7 @@ func newServeCommand(g *globals) *cobra.Command {
 		Short: "Run the operator",
 		Long: "Run the operator against the hub until it is stopped. It installs its CRDs, and may be killed at any moment:\n" +
 			"the next one goes on with each operation where it was. With --enable nodes, -n limits it to that namespace's RollingUpgrades.",
-		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --enable nodes,services\n  davit serve --onap 127.0.0.1:9015\n  davit serve --allow-exec gke-gcloud-auth-plugin",
+		Example: "  davit serve\n  davit serve --listen :8080\n  davit serve --enable nodes,services\n  davit serve --onap 127.0.0.1:9015\n  davit serve --yorc 127.0.0.1:8800\n  davit serve --allow-exec gke-gcloud-auth-plugin",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := checkModules(enabled); err != nil {
@@ -63,6 +64,9 @@ func newServeCommand(g *globals) *cobra.Command {
 				return err
 			}
 			options.TOSCA = slices.Contains(enabled, operator.TOSCAModule)
+			if err := yorcAPI.addTo(&options, config, cmd.Flags()); err != nil {
+				return err
+			}
 			options.AllowExec = g.allowExec
 			options.Logger = logs.logger(cmd.ErrOrStderr())
 			ctrl.SetLogger(options.Logger)
@@ -79,6 +83,7 @@ func newServeCommand(g *globals) *cobra.Command {
 	nodes.add(flags)
 	services.add(flags)
 	onapAPI.add(flags)
+	yorcAPI.add(flags)
 	flags.StringVar(&options.Namespace, "watch-namespace", "", "serve only the Instances and Bundles of this `namespace` (default: all)")
 	// It lets tests share a cluster. All such operators would contend for one Lease.
 	_ = flags.MarkHidden("watch-namespace")
