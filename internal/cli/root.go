@@ -79,6 +79,7 @@ func NewRootCommand() *cobra.Command {
 		newDiffCommand(g), newStatusCommand(g), newListCommand(g), newHistoryCommand(g), newLogsCommand(g), newRenderCommand(g))
 	addGroup(root, "Work on many clusters and releases:",
 		slices.Concat(clusterCommands(g), profileCommands(g), configCommands(g), rolloutCommands(g))...)
+	addGroup(root, "Deploy applications that are modelled in TOSCA:", newTopologyCommand(g))
 	addGroup(root, "Get databases, queues and other backing services:", newServiceCommand(g), newBrokerCommand(g))
 	addGroup(root, "Replace the machines under a cluster:", newNodeCommand(g))
 	addGroup(root, "Run davit:",

@@ -120,8 +120,10 @@ func (p *Plan) Objection() error { return p.draft.objection }
 
 // Remarks are what the user should know about the change.
 func (p *Plan) Remarks() []string {
-	if rollout := p.draft.Labels[v1alpha1.RolloutLabel]; rollout != "" && (p.goal == goalGone || p.goal == goalDeployed && !sameSpec(p.current.Spec, p.draft.Spec)) {
-		return append(slices.Clone(p.draft.remarks), fmt.Sprintf("It belongs to Rollout %s, which may undo this change", rollout))
+	for kind, label := range map[string]string{"Rollout": v1alpha1.RolloutLabel, "Topology": v1alpha1.TopologyLabel} {
+		if owner := p.draft.Labels[label]; owner != "" && (p.goal == goalGone || p.goal == goalDeployed && !sameSpec(p.current.Spec, p.draft.Spec)) {
+			return append(slices.Clone(p.draft.remarks), fmt.Sprintf("It belongs to %s %s, which may undo this change", kind, owner))
+		}
 	}
 	return p.draft.remarks
 }

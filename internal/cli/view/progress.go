@@ -30,6 +30,7 @@ type Progress struct {
 	narrator narrator
 	board    board
 	roster   roster
+	tasks    taskBoard
 	service  serviceLog
 	// activity is shown on a terminal while no step is under way.
 	activity string
@@ -137,6 +138,9 @@ func (p *Progress) frame() []string {
 	}
 	if p.board.report != nil {
 		return p.board.frame(time.Since(p.began), width, height)
+	}
+	if p.tasks.task != nil {
+		return p.tasks.frame(time.Since(p.began), width, height)
 	}
 	if p.roster.rotation != nil {
 		return p.roster.frame(time.Since(p.began), width, height)

@@ -96,6 +96,7 @@ func facts(inst *v1alpha1.Instance, details client.Details, now time.Time) [][]s
 	}
 	add("Source:", source(inst))
 	add("Rollout:", inst.Labels[v1alpha1.RolloutLabel])
+	add("Topology:", inst.Labels[v1alpha1.TopologyLabel])
 	add("Profile:", inst.Spec.Profile)
 	add("Values from:", listed(inst.Spec.ValuesFrom, func(s v1alpha1.ValuesSource) string { return s.Kind + " " + s.Name }))
 	add("Configs:", listed(details.Configs, func(c client.ConfigInForce) string { return fmt.Sprintf("%s (version %d)", c.Name, c.Version) }))
