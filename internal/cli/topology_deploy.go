@@ -88,7 +88,7 @@ Inputs are stored in a Secret, and not in the Topology.
 	flags.StringVar(&d.serviceAccount, "service-account", "", "`name` of the account to deploy as (the operator's own rights unless set)")
 	flags.StringVar(&d.targetNamespace, "target-namespace", "", "`name` of the namespace for the objects that name none (NAME unless set)")
 	flags.StringVar(&d.prefix, "prefix", "", prefixUsage)
-	flags.DurationVar(&d.timeout, "timeout", 0, "limit on the wait for each node to be ready, or to go (5m unless set)")
+	flags.DurationVar(&d.timeout, "timeout", 0, "limit on the wait for each node to be ready (5m unless set)")
 	flags.DurationVar(&d.jobTimeout, "job-timeout", 0, "limit on each Job (24h unless set)")
 	d.task.addWithDryRun(cmd, "which nodes would be created, changed or removed")
 	return cmd

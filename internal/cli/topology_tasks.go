@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/tosca"
 )
@@ -143,45 +141,5 @@ func steerCommand(g *globals, action v1alpha1.TopologyAction, state v1alpha1.Tas
 		return task.ask(cmd, h, t, v1alpha1.TopologyRequest{Action: action, Task: id})
 	})
 	task.add(cmd)
-	return cmd
-}
-
-func newTopologyUndeployCommand(g *globals) *cobra.Command {
-	var (
-		task                taskSubmission
-		request             = v1alpha1.TopologyRequest{Action: v1alpha1.AskPurge}
-		keepRecord, abandon bool
-	)
-	cmd := &cobra.Command{
-		Use:   "undeploy NAME",
-		Short: "Remove a topology's objects, and delete the Topology",
-		Long: `Cancel what is running, run the uninstall workflow, and delete the Topology. A namespace that was created for it
-goes too, and the command ends when that is gone. It stays if it holds claims that are to survive, or another release.`,
-		Args:              takes(1, 1),
-		ValidArgsFunction: positions(g.completeKind("Topology")),
-		RunE: g.onTopology(func(cmd *cobra.Command, h hub, t *v1alpha1.Topology, _ []string) error {
-			if err := cmp.Or(atMostOne(cmd.Flags(), "abandon", "keep-record"), atMostOne(cmd.Flags(), "abandon", "stop-on-error")); err != nil {
-				return err
-			}
-			what := "undeploy and delete "
-			if keepRecord {
-				what, request.Action = "undeploy ", v1alpha1.AskUndeploy
-			} else if abandon {
-				what = "delete only the Topology "
-			}
-			switch {
-			case task.dryRun:
-				return task.preview(cmd, what+h.key(t.Name).String(), func() (*client.TopologyPreview, error) { return h.PreviewUndeploy(cmd.Context(), t, abandon) })
-			case abandon:
-				return task.run(cmd, h, func(*view.TaskProgress) (*client.TaskTicket, error) { return h.AbandonTopology(cmd.Context(), t) })
-			}
-			return task.ask(cmd, h, t, request)
-		}),
-	}
-	flags := cmd.Flags()
-	flags.BoolVar(&keepRecord, "keep-record", false, "keep the Topology, with its inputs, its tasks and its log")
-	flags.BoolVar(&request.StopOnError, "stop-on-error", false, "start no further step after one has failed")
-	flags.BoolVar(&abandon, "abandon", false, "delete only the Topology, and leave its objects as plain Helm releases")
-	task.addWithDryRun(cmd, "what would be removed")
 	return cmd
 }

@@ -32,7 +32,7 @@ type Deployment struct {
 
 	Cluster, ServiceAccount, Prefix *string
 	TargetNamespace                 string
-	// Timeout is for both readiness and deletion.
+	// Timeout limits the wait for each node to be ready.
 	Timeout, JobTimeout *metav1.Duration
 }
 
@@ -107,7 +107,7 @@ func (p *DeploymentPlan) settle() error {
 	assign(&spec.ServiceAccountName, request.ServiceAccount)
 	assign(&spec.Prefix, request.Prefix)
 	limits := &spec.Timeouts
-	limits.Ready, limits.Delete, limits.Job = cmp.Or(request.Timeout, limits.Ready), cmp.Or(request.Timeout, limits.Delete), cmp.Or(request.JobTimeout, limits.Job)
+	limits.Ready, limits.Job = cmp.Or(request.Timeout, limits.Ready), cmp.Or(request.JobTimeout, limits.Job)
 	return nil
 }
 

@@ -136,7 +136,7 @@ func (c *comparison) compare(ctx context.Context, name string) NodePreview {
 		node := c.after.Node(name)
 		switch {
 		case !c.applied[name] && node.Kind == tosca.Job:
-			return NodePreview{Fate: Left, Note: "its Job is created when a workflow runs it"}
+			return c.compareJob(name)
 		case !c.applied[name]:
 			return NodePreview{Fate: Left, Note: "the install workflow does not create it"}
 		case node.NamedNamespace:
@@ -167,6 +167,20 @@ func (c *comparison) compare(ctx context.Context, name string) NodePreview {
 	preview := c.rehearse(ctx, name, namespace, fate, k.full.Objects)
 	if hasSecrets(k.shown) || hasSecrets(old) || fate == Changed && c.before == nil {
 		conceal(&preview, compareRenderings(old, k.shown))
+	}
+	return preview
+}
+
+// compareJob goes by the two topologies, as no Job is there between its runs.
+func (c *comparison) compareJob(name string) NodePreview {
+	preview := NodePreview{Fate: Left, Note: "its Job is created when a workflow runs it"}
+	if c.before == nil || c.before.Node(name) == nil {
+		return preview
+	}
+	old, _ := c.before.Render(name, tosca.Live{}) // what cannot be rendered has never run
+	next, _ := c.after.Render(name, tosca.Live{}) // only an idle node has a fault here
+	if changes := compareRenderings(old, next); slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Verb != diff.Unchanged }) {
+		return NodePreview{Fate: Changed, Note: "from the next run of its Job on", Changes: changes}
 	}
 	return preview
 }

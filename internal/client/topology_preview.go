@@ -93,8 +93,13 @@ func failedPreview(err error) NodePreview {
 	if outOfSight(err) {
 		return NodePreview{Fate: Unseen, Note: Brief(err)}
 	}
-	text, _, _ := strings.Cut(err.Error(), "; to take it over") // no flag of a topology does
-	return NodePreview{Fate: Failing, Note: text}
+	return NodePreview{Fate: Failing, Note: withoutAdvice(err.Error())}
+}
+
+// withoutAdvice drops how an Instance takes an object over, which a topology never does.
+func withoutAdvice(refusal string) string {
+	text, _, _ := strings.Cut(refusal, "; to take it over")
+	return text
 }
 
 // nodePreview words an Instance's. The namespace has a preview of its own.
@@ -112,6 +117,12 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 	}
 	for _, former := range change.Former {
 		change.Changes = append(change.Changes, former.Changes...)
+	}
+	if i := slices.IndexFunc(change.Changes, func(c diff.Change) bool { return c.Refusal != "" }); i >= 0 {
+		for j := range change.Changes {
+			change.Changes[j].Refusal = withoutAdvice(change.Changes[j].Refusal)
+		}
+		return NodePreview{Fate: Failing, Note: change.Changes[i].String() + " would be refused", Changes: change.Changes}
 	}
 	return NodePreview{Fate: fate, Changes: change.Changes}
 }

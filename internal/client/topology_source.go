@@ -29,7 +29,7 @@ func ParseInputs(name string, data []byte) (map[string]string, error) {
 func declaredInputs(archive *tosca.Archive) (names []string) {
 	data, _ := archive.File(archive.Entry())
 	root, _ := new(document.Parser).Parse(archive.Entry(), data) // the compiler reports its faults
-	for _, entry := range root.Get("topology_template", "inputs").Entries() {
+	for _, entry := range root.Get("topology_template").Get("inputs").Entries() {
 		names = append(names, entry.Key())
 	}
 	return names

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -116,6 +117,11 @@ func (c *Client) SubmitRequest(ctx context.Context, t *v1alpha1.Topology, reques
 		ticket.Task = ticket.request
 	}
 	return ticket, err
+}
+
+// LimitDeletion sets how long a Topology waits for each node to go, and for its namespace.
+func (c *Client) LimitDeletion(ctx context.Context, t *v1alpha1.Topology, limit *metav1.Duration) (*v1alpha1.Topology, error) {
+	return c.ChangeTopology(ctx, t, func(t *v1alpha1.Topology) { t.Spec.Timeouts.Delete = limit })
 }
 
 // AbandonTopology deletes a Topology, and leaves its objects as plain Helm releases. Its error may be ErrNoOperator.
