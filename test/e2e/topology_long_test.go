@@ -139,6 +139,13 @@ func TestTopologyOnAnotherClusterAndLetGo(t *testing.T) {
 		t.Fatalf("there were %q, and are %q", workloads, now)
 	}
 	s.Eventually("the log to go", func() bool { return s.Log() == "" })
+
+	pods := edge.In(s.Name).Kubectl("get", "pods", "-o", "name")
+	s.DeployArchive(tt.Editor)
+	s.Reaches(v1alpha1.TopologyDeployed)
+	expectSame(t, "the pods after they were taken back", edge.In(s.Name).Kubectl("get", "pods", "-o", "name"), pods)
+	s.Do("action: Undeploy")
+	expectSame(t, "the namespace is there", edge.Exists(s.Name, &corev1.Namespace{}), false)
 }
 
 func TestTopologyOfATenantWithSecrets(t *testing.T) {

@@ -17,6 +17,8 @@ import (
 	"github.com/davit-io/davit/internal/tosca"
 )
 
+const noPods = "No pods created"
+
 // syncJobs asks each node's Instance for the run that the stored journal has, and takes back one that is over, which deletes its Job.
 func (p *pass) syncJobs(ctx context.Context) (errs error) {
 	for i := range p.status.Nodes {
@@ -82,6 +84,9 @@ func (s *step) submit(ctx context.Context, node *tosca.Node) error {
 			return err
 		}
 		state.Job = &v1alpha1.JobRun{Run: s.token(), Task: s.task.ID}
+		if state.State == string(corev1.PodRunning) {
+			s.setState(s.task, node.Name, noPods)
+		}
 	}
 	run := s.runOf(state)
 	switch {
@@ -150,14 +155,15 @@ func (s *step) await(ctx context.Context, node *tosca.Node) error {
 
 // whileRunning gives the node the state of its pods, and gives up on those that do not start.
 func (s *step) whileRunning(node *tosca.Node, seen observation) error {
-	phase, started := "No pods created", false
+	// The pods of a Job that is being stopped are gone.
+	phase, started := noPods, s.state().State == string(corev1.PodRunning)
 	for _, pod := range seen.pods {
 		started = started || pod.Status.Phase != corev1.PodPending
 		if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed && phase != string(corev1.PodRunning) {
 			phase = string(cmp.Or(pod.Status.Phase, corev1.PodUnknown))
 		}
 	}
-	if started && phase == "No pods created" {
+	if started && phase == noPods {
 		// That is the pause between two tries.
 		phase = string(corev1.PodRunning)
 	}

@@ -74,6 +74,10 @@ func blamePod(pod, container, reason string, logs []string) string {
 	return text
 }
 
+func isLeftOver(inst *v1alpha1.Instance) bool {
+	return inst.Status.Failure != nil && inst.Status.Failure.Reason == v1alpha1.ReasonReleaseExists
+}
+
 // outcome is nil once an Instance is ready.
 func outcome(inst *v1alpha1.Instance) error {
 	switch state := stateOf(inst); {
@@ -81,7 +85,7 @@ func outcome(inst *v1alpha1.Instance) error {
 		return wait("its Instance %s is being deleted: %s", inst.Name, state.message)
 	case state.ready:
 		return nil
-	case state.stalled:
+	case state.stalled && (inst.Spec.Adopt || !isLeftOver(inst)):
 		return fail("%s", state.message)
 	default:
 		// An Instance's own deadline stops while its cluster is away.
@@ -90,11 +94,13 @@ func outcome(inst *v1alpha1.Instance) error {
 }
 
 // syncPolicies gives the Instances the account and the timeouts of the spec, which make no revision.
+// One that finds a release of its name adopts it: by that name, it is what this Topology's namesake has let go.
 func (p *pass) syncPolicies(ctx context.Context) (errs error) {
 	for node, inst := range p.members {
 		wanted := inst.Spec
-		if member.SetPolicies(&wanted, p.t); !equality.Semantic.DeepEqual(wanted.Timeouts, inst.Spec.Timeouts) || wanted.ServiceAccountName != inst.Spec.ServiceAccountName {
-			errs = errors.Join(errs, ignoreWait(p.change(ctx, node, nil, func(inst *v1alpha1.Instance) { member.SetPolicies(&inst.Spec, p.t) })))
+		wanted.Adopt = wanted.Adopt || isLeftOver(inst)
+		if member.SetPolicies(&wanted, p.t); !equality.Semantic.DeepEqual(wanted, inst.Spec) {
+			errs = errors.Join(errs, ignoreWait(p.change(ctx, node, nil, func(inst *v1alpha1.Instance) { inst.Spec = wanted })))
 		}
 	}
 	return errs
@@ -163,7 +169,9 @@ func (p *pass) remove(ctx context.Context, node string) error {
 		} else if err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		return wait("its objects are being deleted")
 	}
-	return wait("%s", stateOf(inst).message)
+	if state, op := stateOf(inst), inst.Status.Operation; inst.DeletionTimestamp != nil && (state.held || op != nil && len(op.Waiting) > 0) {
+		return wait("%s", state.message)
+	}
+	return wait("its objects are being deleted")
 }

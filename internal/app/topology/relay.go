@@ -48,6 +48,7 @@ type observation struct {
 
 func (s *step) relay(ctx context.Context, at time.Time, level v1alpha1.LogLevel, text string) {
 	entry := s.subject()
+	entry.Operation = s.plan.Actions[s.run().Activity].Operation
 	entry.Time, entry.Level, entry.Text = metav1.NewMicroTime(at), level, s.mask(ctx, s.node().Name, text)
 	s.relayed = append(s.relayed, entry)
 }
@@ -63,6 +64,16 @@ func (p *pass) moves(key, to string) bool {
 	}
 	log.Cursors[key] = to
 	return true
+}
+
+func reasonOf(pod *health.PodState) string {
+	switch {
+	case pod.Status.Phase == corev1.PodSucceeded:
+		return "Completed"
+	case pod.Reason == string(corev1.PodPending):
+		return "Starting"
+	}
+	return cmp.Or(pod.Reason, "Ready")
 }
 
 // observe relays each change of a workload's pods, and each of their events, once.
@@ -82,7 +93,7 @@ func (s *step) observe(ctx context.Context, node *tosca.Node, workload types.UID
 		if pod.Reason != "" && (seen.worst == nil || pod.Hopeless || pod.Crashed && !seen.worst.Hopeless) {
 			seen.worst = pod
 		}
-		line := fmt.Sprintf("Pod status : %s : %s -> %s", pod.Name, pod.Status.Phase, cmp.Or(pod.Reason, map[bool]string{true: "Completed", false: "Ready"}[pod.Status.Phase == corev1.PodSucceeded]))
+		line := fmt.Sprintf("Pod status : %s : %s -> %s", pod.Name, pod.Status.Phase, reasonOf(pod))
 		if !s.moves(fmt.Sprintf("pod %.8s", pod.UID), fmt.Sprintf("%.4x", sha256.Sum256([]byte(line)))) {
 			continue
 		}

@@ -78,6 +78,7 @@ func (s *step) subject() v1alpha1.LogEntry {
 func (s *step) setStepState(state v1alpha1.StepState) {
 	s.task.Steps[s.plan.Name] = state
 	if subject := s.subject(); subject.Operation != "" && s.isSelected() {
+		subject.Count = s.status.Node(s.plan.Node).Instances
 		s.announce(subject, v1alpha1.EventStep, strings.ToLower(string(state)))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/sandbox/cut"
 )
 
@@ -55,6 +56,8 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 		for _, r := range proxy.Requests() {
 			if r.Status == http.StatusOK && r.IsWrite() {
 				s.stored[r.String()]++
+			} else if r.Status == http.StatusCreated && isContent(r) && !(wasCut && r.String() == s.Cuts[len(s.Cuts)-1].String()) {
+				s.stored[newContent]++
 			}
 		}
 		if wasCut && s.Mode == cut.Hold {
@@ -66,6 +69,13 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 			s.deliver(e, s.held[0])
 		}
 	}
+}
+
+// newContent stands for each upload, since a salt has another name at each try.
+const newContent = "create content"
+
+func isContent(r cut.Request) bool {
+	return r.Verb == "create" && strings.HasPrefix(r.Name, content.SecretName(""))
 }
 
 // deliver sends the request at which a proxy was cut, and counts it if it takes effect.
@@ -88,7 +98,10 @@ func (s *Succession) newWrites() func(cut.Request) bool {
 			return false
 		}
 		write := r.String()
-		if r.Verb == "patch" || r.Verb == "update" {
+		if isContent(r) {
+			write = newContent
+		}
+		if r.Verb == "patch" || r.Verb == "update" || isContent(r) {
 			earlier[write]++
 			write = fmt.Sprint(write, " ", earlier[write])
 		}

@@ -89,7 +89,7 @@ func Deploy(inst *v1alpha1.Instance, t *v1alpha1.Topology, chart v1alpha1.Conten
 	inst.Spec = v1alpha1.InstanceSpec{
 		Chart: &v1alpha1.ChartSource{Content: chart}, Cluster: t.Spec.Cluster, TargetNamespace: namespace,
 		RollbackOnFailure: v1alpha1.RollbackNever, HistoryLimit: history, Hooks: v1alpha1.HookPolicy{CleanUp: true}, DeleteInForeground: true,
-		TestRuns: inst.Spec.TestRuns, Requests: inst.Spec.Requests,
+		Adopt: inst.Spec.Adopt, TestRuns: inst.Spec.TestRuns, Requests: inst.Spec.Requests,
 	}
 	SetPolicies(&inst.Spec, t)
 	if place := inst.Status.Place; place != nil && place.Namespace != namespace {
