@@ -90,6 +90,12 @@ linters:
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render
+        tosca:
+          list-mode: lax
+          files: ["${config-path}/internal/tosca/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/davit-io/davit/internal/tosca
         inputs:
           list-mode: lax
           files: ["${config-path}/internal/inputs/**", "!$test"]
@@ -114,6 +120,7 @@ linters:
           files: ["${config-path}/internal/app/**", "!$test"]
           deny: *upward
           allow:
+            - github.com/davit-io/davit/internal/tosca
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render
@@ -158,6 +165,7 @@ linters:
           files: ["${config-path}/internal/client/**", "!$test"]
           deny: *upward
           allow:
+            - github.com/davit-io/davit/internal/tosca
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render
@@ -173,6 +181,7 @@ linters:
           files: ["${config-path}/internal/server/**", "!$test"]
           deny: *upward
           allow:
+            - github.com/davit-io/davit/internal/tosca
             - github.com/davit-io/davit/internal/kube
             - github.com/davit-io/davit/internal/content
             - github.com/davit-io/davit/internal/render

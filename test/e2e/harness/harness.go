@@ -102,6 +102,8 @@ type Env struct {
 	Nodes *rotation.Options
 	// Services does that for the backing services; see [Env.EnableServices].
 	Services *operator.ServiceOptions
+	// TOSCA does that for Topologies; see [Env.EnableTOSCA].
+	TOSCA bool
 	// OperatorEnv are further variables for those that are processes.
 	OperatorEnv []string
 
@@ -200,6 +202,13 @@ func (e *Env) EnableServices(options operator.ServiceOptions) {
 	e.t.Helper()
 	check(e.t, e.installServices())
 	e.Services = &options
+}
+
+// EnableTOSCA sets TOSCA, and gives the sandbox that module's kind.
+func (e *Env) EnableTOSCA() {
+	e.t.Helper()
+	check(e.t, crds.InstallGroups(e.t.Context(), e.RESTConfig(), v1alpha1.TopologyCRD))
+	e.TOSCA = true
 }
 
 // With returns the same namespace for use in a subtest.
