@@ -44,7 +44,7 @@ type provisioning struct {
 func servicesBenchmark(flags *flag.FlagSet, davit *string) func(context.Context) error {
 	var b provisioning
 	flags.IntVar(&b.count, "instances", 200, "how many instances, each with a binding")
-	flags.IntVar(&b.rate, "rate", 50, "the calls in a second beyond which the server answers 429")
+	flags.IntVar(&b.rate, "rate", 20, "the calls in a second beyond which the server answers 429")
 	flags.DurationVar(&b.quiet, "quiet", 30*time.Second, "how long the server must hear nothing, before and after a restart")
 	return func(ctx context.Context) error {
 		b.davit = *davit

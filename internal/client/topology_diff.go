@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/app/topology/source"
 	"github.com/davit-io/davit/internal/kube/diff"
@@ -77,13 +78,14 @@ func (p *DeploymentPlan) Preview(ctx context.Context) (*TopologyPreview, error) 
 // placeNamespace chooses the default namespace as the operator will, and puts it into the site's status.
 func (c *comparison) placeNamespace(ctx context.Context) (*NamespacePreview, error) {
 	t := c.t
-	chosen := cmp.Or(t.Status.Namespace, t.Spec.TargetNamespace)
-	t.Status.Namespace = cmp.Or(chosen, tosca.Namespace(t.ID()))
-	live, err := c.readNamespace(ctx, t.Status.Namespace)
-	if live != nil && chosen == "" && !slices.Contains([]string{"", member.Owner(t)}, live.Annotations[member.OwnerAnnotation]) {
-		t.Status.Namespace = tosca.HashedName(t.ID() + "." + t.Namespace)
-		live, err = c.readNamespace(ctx, t.Status.Namespace)
+	if t.Status.Namespace = home.Chosen(t); t.Status.Namespace == "" {
+		// What this user cannot see is left to the operator.
+		var all v1alpha1.TopologyList
+		_ = c.hub.List(ctx, &all)
+		named, _ := c.readNamespace(ctx, tosca.Namespace(t.ID()))
+		t.Status.Namespace = home.Choose(t, all.Items, named)
 	}
+	live, err := c.readNamespace(ctx, t.Status.Namespace)
 	preview := &NamespacePreview{Name: t.Status.Namespace, Fate: Left}
 	switch {
 	case apierrors.IsForbidden(err):

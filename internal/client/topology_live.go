@@ -15,6 +15,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
@@ -94,6 +95,7 @@ func (s *site) sketch(ctx context.Context, compiled *tosca.Topology, node string
 			}
 		}
 	}
+	k.full.Objects = member.Objects(s.t, node, k.full, live.Secrets)
 	k.live, k.live.Secrets = live, nil
 	k.shown, err = renderNode(compiled, node, k.live)
 	return k, err
@@ -135,7 +137,7 @@ func (s *site) supply(ctx context.Context, live *tosca.Live, need tosca.Need) er
 // whyNamespaceStays is empty if an undeployment that deletes these objects would take the default namespace along.
 func (s *site) whyNamespaceStays(ctx context.Context, deleted map[v1alpha1.ObjectRef]bool) (string, error) {
 	name := s.t.Status.Namespace
-	if shared := s.members[member.Shared]; shared == nil || shared.Annotations[member.OwnerAnnotation] == "" || name == s.t.Namespace {
+	if shared := s.members[member.Shared]; shared == nil || shared.Annotations[member.OwnerAnnotation] == "" {
 		return "it was not created for this topology", nil
 	}
 	target, err := s.reach(ctx, name)
@@ -146,22 +148,9 @@ func (s *site) whyNamespaceStays(ctx context.Context, deleted map[v1alpha1.Objec
 	if err != nil {
 		return "", fmt.Errorf("looking for claims in the namespace %s: %w", name, err)
 	}
-	for i := range claims.Items {
-		claim := &claims.Items[i]
-		if claim.DeletionTimestamp == nil && len(claim.OwnerReferences) == 0 && !deleted[v1alpha1.ObjectRef{Kind: "PersistentVolumeClaim", Namespace: name, Name: claim.Name}] {
-			return "it holds the claim " + claim.Name, nil
-		}
-	}
 	instances, err := s.List(ctx, "", "")
 	if apierrors.IsForbidden(err) {
 		instances, err = s.List(ctx, s.t.Namespace, "")
 	}
-	for i := range instances {
-		inst := &instances[i]
-		own := inst.Namespace == s.t.Namespace && inst.Labels[v1alpha1.TopologyLabel] == s.t.Name
-		if place := inst.Status.Place; !own && place != nil && place.Cluster == s.t.Spec.Cluster && place.Namespace == name {
-			return "it holds the release " + place.ReleaseName, nil
-		}
-	}
-	return "", err
+	return home.WhyKeep(s.t, claims.Items, instances, func(ref v1alpha1.ObjectRef) bool { return deleted[ref] }), err
 }

@@ -139,9 +139,8 @@ func TestOptionsAreChecked(t *testing.T) {
 		"the input count breaks the constraint in_range":              {Inputs: map[string]string{"count": "6"}},
 		"the input word breaks the constraint min_length":             {Inputs: map[string]string{"word": "hunter2"}},
 		"the input word breaks the constraint pattern":                {Inputs: map[string]string{"word": "hunter22"}},
-		"cannot have -1 replicas":                                     {Replicas: map[string]int32{"A": -1}},
-		`the prefix "X_"`:                                             {LegacyPrefix: "X_"},
-		"not a valid name for a namespace":                            {Namespace: "a.b"},
+		`the prefix "X_"`:                  {LegacyPrefix: "X_"},
+		"not a valid name for a namespace": {Namespace: "a.b"},
 	} {
 		_, err := try(text, options)
 		if holds(t, err, want); strings.Contains(fmt.Sprint(err), "hunter2") {

@@ -125,11 +125,4 @@ func TestScaling(t *testing.T) {
 	holds(t, err, "the maximum is 5")
 	_, err = bounds.Add(0, -1)
 	holds(t, err, "the minimum is 1")
-
-	for name, node := range map[string]string{"resource": "Web", "legacy": "Front", "editor": "Front"} {
-		scaled := compile(t, stored("testdata/"+name), tosca.Options{Replicas: map[string]int32{node: 3, "Gone": 1}})
-		want := strings.Replace(objectsOf(fixture(t, name), node, tosca.Live{}), "replicas: 2", "replicas: 3", 1)
-		equal(t, "scaling changes the count alone", objectsOf(scaled, node, tosca.Live{}), want)
-		holds(t, scaled.Warnings, "the count of Gone is ignored")
-	}
 }

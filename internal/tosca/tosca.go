@@ -33,8 +33,6 @@ type Options struct {
 	Namespace string
 	// Inputs win over the values in the file. A list or a map is given as YAML or JSON.
 	Inputs map[string]string
-	// Replicas overrides the counts of workloads, by node. An entry for any other name gives a warning.
-	Replicas map[string]int32
 	// LegacyPrefix goes in front of the names of the legacy form's objects.
 	LegacyPrefix string
 }
@@ -72,7 +70,7 @@ func Compile(archive *Archive, options Options) (*Topology, error) {
 	}
 	namespace := cmp.Or(options.Namespace, Namespace(options.ID))
 	lowered, err := lower.Lower(source, lower.Options{
-		ID: options.ID, Namespace: namespace, LegacyPrefix: options.LegacyPrefix, Replicas: options.Replicas, HasSteps: workflows.HasSteps,
+		ID: options.ID, Namespace: namespace, LegacyPrefix: options.LegacyPrefix, HasSteps: workflows.HasSteps,
 	}, &warnings)
 	if err != nil {
 		return nil, err

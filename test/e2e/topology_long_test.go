@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -112,6 +113,29 @@ func TestTopologyUpdateAndBadSpecs(t *testing.T) {
 	s.Get("new", &corev1.ConfigMap{})
 }
 
+func TestTopologyResumedScalingAddsOnce(t *testing.T) {
+	s := parallelTopology(t)
+	existingNamespace(s)
+	s.Deploy(tt.File(tt.Web("Web"), tt.Job("Long", "run-for: 1h")))
+	s.Reaches(v1alpha1.TopologyDeployed)
+	s.Target.Kubectl("create", "quota", "pods", "--hard=pods=1")
+	id := s.Ask("action: Call, node: Web, operation: org.alien4cloud.management.ClusterControl.scale, inputs: {INSTANCES_DELTA: '1'}")
+	s.Limit("ready: 1s")
+	s.Ends(id, v1alpha1.TaskFailed)
+	s.Target.Kubectl("delete", "quota", "pods")
+	s.Limit("ready: 1h")
+	s.Target.Kubectl("rollout", "status", "deployment/web")
+	s.Ask("action: Resume, task: " + id)
+	s.Ends(id, v1alpha1.TaskDone)
+	expectSame(t, "the count", s.Topology().Status.Node("Web").Attributes["replicas"], "2")
+
+	// An update that waits for a Job is not deployed after an undeployment.
+	s.Ask("action: Run, workflow: run")
+	s.Deploy(tt.File(tt.Web("Other")))
+	s.Do("action: Undeploy")
+	expectSame(t, "the revisions", s.Reaches(v1alpha1.TopologyUndeployed).Status.Revision, 1)
+}
+
 func TestTopologyIDsShareNoNamespace(t *testing.T) {
 	s := parallelTopology(t)
 	other := s.Beside("other")
@@ -169,8 +193,17 @@ func TestTopologyOfATenantWithSecrets(t *testing.T) {
 	expectParts(t, s.Ends(s.Ask("action: Run, workflow: run"), v1alpha1.TaskFailed).Error, "get_secret", "forbidden")
 
 	account.Allow(s.Namespace, everyRight)
+	marked := &v1alpha1.Instance{Spec: v1alpha1.InstanceSpec{Bundle: "mine", ServiceAccountName: deployer}, ObjectMeta: metav1.ObjectMeta{
+		Namespace: s.Namespace, Name: "mine", Labels: map[string]string{v1alpha1.TopologyLabel: s.Name},
+	}}
+	expectRefusal(t, own.Create(t.Context(), marked), "only a Topology")
+	changes := must(s.Client.Watch(t.Context(), &v1alpha1.InstanceList{}, client.InNamespace(s.Namespace)))(t)
 	s.Do("action: Run, workflow: run")
-	all := s.AwaitLog("the password is ***") + s.Kubectl("get", "topologies,instances,events", "-o", "yaml") + s.OperatorLog()
+	var states string
+	for !strings.Contains(states, "exit code 0") {
+		states += string(must(json.Marshal((<-changes.ResultChan()).Object))(t))
+	}
+	all := states + s.AwaitLog("the password is ***") + s.Kubectl("get", "topologies,instances,events", "-o", "yaml") + s.OperatorLog()
 	if at := strings.Index(all, password); at >= 0 {
 		t.Fatalf("the password shows: …%s", all[max(at-300, 0):at])
 	}

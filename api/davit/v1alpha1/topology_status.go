@@ -25,6 +25,9 @@ type TopologyStatus struct {
 	// Deployed is what the last of those is made from. All tasks go by it.
 	// +optional
 	Deployed TopologySnapshot `json:"deployed,omitzero"`
+	// Declined is what the spec had when it was undeployed. That is not deployed unasked.
+	// +optional
+	Declined TopologySnapshot `json:"declined,omitzero"`
 	// Namespace is that of the objects that name none.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
@@ -156,6 +159,10 @@ type Task struct {
 	// Running says how far each running step has come.
 	// +optional
 	Running []StepRun `json:"running,omitempty"`
+	// Counts has what each scaling scales to, by step and activity. A resumed one adds no change twice.
+	// +mapType=atomic
+	// +optional
+	Counts map[string]int32 `json:"counts,omitempty"`
 	// FailedAt is when a step failed that stops it. Running steps have two minutes from then.
 	// +optional
 	FailedAt *metav1.Time `json:"failedAt,omitempty"`
@@ -226,9 +233,6 @@ type StepRun struct {
 	Activity int `json:"activity,omitempty"`
 	// Since is when that began.
 	Since metav1.MicroTime `json:"since"`
-	// Replicas is the count that it scales to.
-	// +optional
-	Replicas *int32 `json:"replicas,omitempty"`
 }
 
 // An Answer says that a request has been taken up.

@@ -84,6 +84,9 @@ func (p *pass) listMembers(ctx context.Context) error {
 	if err := p.hub.List(ctx, &live, client.InNamespace(p.t.Namespace), client.MatchingLabels{v1alpha1.TopologyLabel: p.t.Name}); err != nil {
 		return fmt.Errorf("listing its Instances: %w", err)
 	}
+	if err := p.confirm(ctx); err != nil {
+		return err
+	}
 	for i := range live.Items {
 		if p.members[live.Items[i].Annotations[member.NodeAnnotation]] == nil {
 			p.addMember(&live.Items[i])

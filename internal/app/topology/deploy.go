@@ -14,9 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/source"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
@@ -40,7 +41,7 @@ func (p *pass) followSpec(ctx context.Context) error {
 		}
 		return p.undeploy(p.ownRequest(v1alpha1.AskPurge))
 	}
-	if wanted, _ := source.Wanted(&p.t.Spec); wanted == p.status.Deployed || p.isPurged() {
+	if wanted, _ := source.Wanted(&p.t.Spec); wanted == p.status.Deployed || wanted == p.status.Declined || p.isPurged() {
 		return nil
 	}
 	err := p.deploy(ctx, p.ownRequest(v1alpha1.AskDeploy))
@@ -62,7 +63,14 @@ func (p *pass) deploy(ctx context.Context, request v1alpha1.TopologyRequest) err
 	if other := p.running(); other != nil && (wanted == p.status.Deployed || other.Type.Custom() || other.Type.Undeploys()) {
 		return p.mayRun(v1alpha1.TaskDeploy)
 	}
-	if err := p.store.PutAll(ctx, p.t.Namespace, copies); err != nil {
+	err := p.store.PutAll(ctx, p.t.Namespace, copies)
+	if err == nil && p.status.Salt == "" {
+		_, err = p.newSalt(ctx)
+	}
+	if kube.IsRefusal(err) {
+		p.comeBack(missingRecheck)
+		return refusedError{err}
+	} else if err != nil {
 		return err
 	}
 	namespace, err := p.chooseNamespace(ctx)
@@ -75,17 +83,13 @@ func (p *pass) deploy(ctx context.Context, request v1alpha1.TopologyRequest) err
 	} else if err != nil {
 		return err
 	}
-	if p.status.Salt == "" {
-		if _, err := p.newSalt(ctx); err != nil {
-			return err
-		}
-	}
 	p.abortAll("a newer revision is being deployed")
 	if p.status.Phase == "" {
 		p.setPhase(v1alpha1.TopologyInitial)
 	}
 	p.compiled, p.uncompiled = compiled, nil
 	p.status.Revision, p.status.Deployed, p.status.Namespace = p.status.Revision+1, wanted, namespace
+	p.status.Declined = v1alpha1.TopologySnapshot{}
 	clear(p.maskers)
 	p.listNodes()
 	task, err := p.begin(v1alpha1.TaskDeploy, request)
@@ -104,31 +108,17 @@ func (p *pass) newSalt(ctx context.Context) ([]byte, error) {
 	return salt.Data, nil
 }
 
-// chooseNamespace keeps two deployments from sharing one that is generated.
 func (p *pass) chooseNamespace(ctx context.Context) (string, error) {
-	if chosen := cmp.Or(p.status.Namespace, p.t.Spec.TargetNamespace); chosen != "" {
+	if chosen := home.Chosen(p.t); chosen != "" {
 		return chosen, nil
 	}
-	name := tosca.Namespace(p.t.ID())
 	var all v1alpha1.TopologyList
 	if err := p.cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
 		return "", fmt.Errorf("listing the Topologies: %w", err)
 	}
-	taken := slices.ContainsFunc(all.Items, func(other v1alpha1.Topology) bool {
-		// Of two that start together, the older gets it.
-		earlier := cmp.Or(other.CreationTimestamp.Compare(p.t.CreationTimestamp.Time), cmp.Compare(other.UID, p.t.UID)) < 0
-		wants := other.Status.Namespace == "" && other.Spec.TargetNamespace == "" && tosca.Namespace(other.ID()) == name && earlier
-		return other.UID != p.t.UID && other.Spec.Cluster == p.t.Spec.Cluster && (wants || other.Status.Namespace == name)
-	})
 	// A namespace that cannot be read now is found to be another's when it is needed.
-	if live, _ := p.readNamespace(ctx, name); live != nil {
-		owner := live.Annotations[member.OwnerAnnotation]
-		taken = owner != member.Owner(p.t) && (taken || owner != "")
-	}
-	if taken {
-		return tosca.HashedName(p.t.ID() + "." + p.t.Namespace), nil
-	}
-	return name, nil
+	live, _ := p.readNamespace(ctx, tosca.Namespace(p.t.ID()))
+	return home.Choose(p.t, all.Items, live), nil
 }
 
 // listNodes makes the status have the nodes of a new revision. Those that it had keep their state and their scale.

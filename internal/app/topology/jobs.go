@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -14,10 +15,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
-const noPods = "No pods created"
+const (
+	noPods         = "No pods created"
+	outputPatience = 15 * time.Second
+)
 
 // syncJobs asks each node's Instance for the run that the stored journal has, and takes back one that is over, which deletes its Job.
 func (p *pass) syncJobs(ctx context.Context) (errs error) {
@@ -67,6 +72,10 @@ func (s *step) makeRoom(node *tosca.Node) error {
 		if (task == nil || task.State != v1alpha1.TaskRunning || task == s.task && other == node) && (!s.hasRun(state) || run != nil && run.FinishedAt != nil) {
 			state.Job.Over = true
 		}
+		if limit := member.JobTimeout(s.t).Duration; s.age() > limit {
+			return fail("the Job %s of the node %s has been in its way for %s", state.Job.Name, other.Name, limit)
+		}
+		s.comeBack(time.Minute)
 		return waitError{fmt.Errorf("waiting for the Job %s of the node %s", state.Job.Name, other.Name), true}
 	}
 	return nil
@@ -137,8 +146,11 @@ func (s *step) await(ctx context.Context, node *tosca.Node) error {
 	if seen.err != nil && !apierrors.IsForbidden(seen.err) {
 		return seen.err
 	}
-	if more := s.relayOutput(ctx, node, seen.pods); more {
-		s.comeBack(0)
+	// The output goes with the Job, so a read that has failed is worth another try.
+	if more := s.relayOutput(ctx, node, seen.pods); more || s.unread && run.FinishedAt != nil && time.Since(run.FinishedAt.Time) < outputPatience {
+		if s.comeBack(quickSurvey); more {
+			s.comeBack(0)
+		}
 		return waitError{errors.New("its Job's output is being read"), true}
 	}
 	if run.FinishedAt == nil {

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/fleet"
@@ -159,7 +160,7 @@ func (p *pass) live() tosca.Live {
 }
 
 // render reads afresh what a rendering needs, until it needs no more.
-func (p *pass) render(ctx context.Context, with func(tosca.Live) (tosca.Rendering, error)) ([]*unstructured.Unstructured, error) {
+func (p *pass) render(ctx context.Context, node string, with func(tosca.Live) (tosca.Rendering, error)) ([]*unstructured.Unstructured, error) {
 	live := p.live()
 	live.Objects, live.Secrets = map[tosca.ObjectRef]*unstructured.Unstructured{}, map[string]map[string][]byte{}
 	for asked := map[tosca.Need]bool{}; ; {
@@ -168,7 +169,7 @@ func (p *pass) render(ctx context.Context, with func(tosca.Live) (tosca.Renderin
 			return nil, failedError{err}
 		}
 		if len(rendering.Needs) == 0 {
-			return rendering.Objects, nil
+			return member.Objects(p.t, node, rendering, live.Secrets), nil
 		}
 		if !slices.ContainsFunc(rendering.Needs, func(need tosca.Need) bool { return !asked[need] }) {
 			p.comeBack(quickSurvey)
@@ -194,7 +195,7 @@ func (p *pass) render(ctx context.Context, with func(tosca.Live) (tosca.Renderin
 // mask takes the values of a node's get_secret out of what its pods or the cluster have said.
 func (p *pass) mask(ctx context.Context, node, text string) string {
 	masker, known := p.maskers[node]
-	if !known {
+	if !known && p.compiled != nil {
 		var values []json.RawMessage
 		rendering, _ := p.compiled.Render(node, tosca.Live{}) // a node that cannot be rendered has handed nothing out
 		for _, need := range rendering.Needs {

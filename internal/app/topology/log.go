@@ -17,18 +17,19 @@ import (
 )
 
 const (
-	// maxEntries ends a pass early, as its entries must fit into the status.
-	maxEntries = 600
+	// maxNoted ends a pass early, as its entries must fit into the status. noteCost stands for an entry's other fields.
+	maxNoted, noteCost = 128 << 10, 200
+	maxWarnings        = 50
 	// trimEvery is how many pages are written before the log is cut back.
 	trimEvery = 25
 )
 
-func (p *pass) isFull() bool { return len(p.entries) >= maxEntries }
+func (p *pass) isFull() bool { return p.noted >= maxNoted }
 
 // note adds an entry of the operator's own.
 func (p *pass) note(entry v1alpha1.LogEntry) {
 	entry.Time, entry.Text = metav1.NowMicro(), condition.Cut(entry.Text)
-	p.entries = append(p.entries, entry)
+	p.entries, p.noted = append(p.entries, entry), p.noted+len(entry.Text)+noteCost
 }
 
 // about begins an entry about a task.
@@ -78,7 +79,7 @@ func (p *pass) setState(task *v1alpha1.Task, name, state string) {
 }
 
 func (p *pass) warnOf(task *v1alpha1.Task, warnings []tosca.Error) {
-	for i := range warnings[:min(len(warnings), maxEntries/2)] {
+	for i := range warnings[:min(len(warnings), maxWarnings)] {
 		p.say(about(task), v1alpha1.LevelWarn, "%s", warnings[i].Error())
 	}
 }

@@ -19,7 +19,8 @@ import (
 )
 
 func (p *pass) addMember(inst *v1alpha1.Instance) {
-	if node := inst.Annotations[member.NodeAnnotation]; inst.Name == member.Name(p.t, node) {
+	// Only an administrator can set the label, or a Rollout, which sets its own too.
+	if node := inst.Annotations[member.NodeAnnotation]; inst.Name == member.Name(p.t, node) && inst.Labels[v1alpha1.RolloutLabel] == "" {
 		p.members[node] = inst
 	}
 }
@@ -96,11 +97,16 @@ func outcome(inst *v1alpha1.Instance) error {
 // syncPolicies gives the Instances the account and the timeouts of the spec, which make no revision.
 // One that finds a release of its name adopts it: by that name, it is what this Topology's namesake has let go.
 func (p *pass) syncPolicies(ctx context.Context) (errs error) {
+	owners := member.Owners(p.t)
 	for node, inst := range p.members {
 		wanted := inst.Spec
 		wanted.Adopt = wanted.Adopt || isLeftOver(inst)
-		if member.SetPolicies(&wanted, p.t); !equality.Semantic.DeepEqual(wanted, inst.Spec) {
-			errs = errors.Join(errs, ignoreWait(p.change(ctx, node, nil, func(inst *v1alpha1.Instance) { inst.Spec = wanted })))
+		if p.running() == nil {
+			// Those are only for the time of a scaling.
+			wanted.IgnoreFields = nil
+		}
+		if member.SetPolicies(&wanted, p.t); !equality.Semantic.DeepEqual(wanted, inst.Spec) || len(inst.OwnerReferences) != len(owners) && p.t.DeletionTimestamp == nil {
+			errs = errors.Join(errs, ignoreWait(p.change(ctx, node, nil, func(inst *v1alpha1.Instance) { inst.Spec, inst.OwnerReferences = wanted, owners })))
 		}
 	}
 	return errs
@@ -159,6 +165,9 @@ func (p *pass) remove(ctx context.Context, node string) error {
 		inst = &v1alpha1.Instance{}
 		if err := p.hub.Get(ctx, client.ObjectKey{Namespace: p.t.Namespace, Name: member.Name(p.t, node)}, inst); err != nil || inst.Labels[v1alpha1.TopologyLabel] != p.t.Name {
 			return client.IgnoreNotFound(err)
+		}
+		if err := p.confirm(ctx); err != nil {
+			return err
 		}
 	}
 	if inst.DeletionTimestamp == nil {

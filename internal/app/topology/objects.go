@@ -3,6 +3,7 @@ package topology
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -39,7 +40,7 @@ func (s *step) write(ctx context.Context, node *tosca.Node) error {
 	}
 	// The Secrets may have changed, or become readable.
 	delete(s.maskers, node.Name)
-	objects, err := s.render(ctx, func(live tosca.Live) (tosca.Rendering, error) { return s.compiled.Render(node.Name, live) })
+	objects, err := s.render(ctx, node.Name, func(live tosca.Live) (tosca.Rendering, error) { return s.compiled.Render(node.Name, live) })
 	if err != nil {
 		return err
 	}
@@ -101,21 +102,26 @@ func (s *step) scale(ctx context.Context, node *tosca.Node, action tosca.Action)
 	if inst == nil || inst.DeletionTimestamp != nil {
 		return fail("it is not deployed, so it cannot be scaled")
 	}
-	if run.Replicas == nil {
-		count := action.Replicas
-		if action.Relative {
+	key := fmt.Sprint(run.Name, " ", run.Activity)
+	count, decided := s.task.Counts[key]
+	if !decided {
+		if count = action.Replicas; action.Relative {
 			var err error
 			if count, err = node.Scaling.Add(s.replicasOf(node), count); err != nil {
 				return failedError{err}
 			}
 		}
-		run.Replicas, s.state().ScaledTo = &count, &count
+		if s.task.Counts == nil {
+			s.task.Counts = map[string]int32{}
+		}
+		s.task.Counts[key] = count
 		return waitError{errors.New("about to scale"), true}
 	}
+	s.state().ScaledTo = &count
 	if inst.Spec.Requests.Retry != s.token() {
 		if err := s.change(ctx, node.Name, nil, func(inst *v1alpha1.Instance) {
 			member.Deploy(inst, s.t, inst.Spec.Chart.Content, inst.Spec.TargetNamespace)
-			member.Scale(inst, workloadOf(node), *run.Replicas, s.token())
+			member.Scale(inst, workloadOf(node), count, s.token())
 			inst.Spec.IgnoreFields, inst.Spec.Requests.Retry = member.AllButReplicas, s.token()
 		}); err != nil {
 			return err
@@ -124,12 +130,7 @@ func (s *step) scale(ctx context.Context, node *tosca.Node, action tosca.Action)
 	if err := s.awaitReady(ctx, node); err != nil {
 		return err
 	}
-	if inst = s.members[node.Name]; inst.Spec.IgnoreFields != nil {
-		if err := s.change(ctx, node.Name, nil, func(inst *v1alpha1.Instance) { inst.Spec.IgnoreFields = nil }); err != nil {
-			return err
-		}
-	}
-	if live := replicasIn(s.objects[workloadOf(node)]); live != nil && *live != *run.Replicas {
+	if live := replicasIn(s.objects[workloadOf(node)]); live != nil && *live != count {
 		s.state().ScaledTo = nil
 		return fail("its count stays %d, as an autoscaler owns it", *live)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
@@ -107,15 +108,20 @@ func (s *step) readRun(ctx context.Context, cs kubernetes.Interface, pod *corev1
 		options.SinceTime = new(metav1.Unix(from.since, 0))
 	}
 	log, err := cs.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).Stream(ctx)
+	var lines []line
+	next := from
+	if err == nil {
+		lines, next, err = readLines(log, from, complete, &s.budget)
+		_ = log.Close() // it has been read as far as is needed
+	}
 	if err != nil {
+		s.unread = s.unread || !previous && !apierrors.IsForbidden(err)
 		if s.moves("unread "+key, ended) {
 			s.relay(ctx, time.Now(), v1alpha1.LevelWarn, fmt.Sprintf("The output of pod %s, container %s, cannot be read: %v", pod.Name, container, err))
 		}
 		return nil
 	}
-	defer func() { _ = log.Close() }()
-	lines, next, err := readLines(log, from, complete, &s.budget)
-	if complete && err == nil && s.budget > 0 {
+	if complete && s.budget > 0 {
 		s.moves(key, ended)
 	} else if len(lines) > 0 {
 		s.moves(key, fmt.Sprint(next.since, next.lines))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,6 +55,8 @@ type pass struct {
 	surveys    map[string]*health.Survey
 
 	entries, relayed []v1alpha1.LogEntry
+	// noted is about how many bytes the entries have.
+	noted int
 	// budget is how many more bytes of output may be relayed.
 	budget int
 	// closing is what a task waits for whose steps are over.
@@ -105,13 +108,14 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	for i := range p.status.Tasks {
-		if task := &p.status.Tasks[i]; task.State == v1alpha1.TaskRunning {
+		// A revision is written down before anything is made from it.
+		if task := &p.status.Tasks[i]; task.State == v1alpha1.TaskRunning && p.status.Revision == p.stored.Revision {
 			p.advance(ctx, task)
 		}
 	}
 	p.clearLeftovers(ctx)
 	p.refresh(ctx)
-	p.setConditions()
+	p.setConditions(ctx)
 	return errors.Join(p.commit(ctx), p.passing)
 }
 
@@ -136,6 +140,18 @@ func (p *pass) save(ctx context.Context) error {
 	}
 	if err := p.hub.Status().Update(ctx, p.t.DeepCopy()); err != nil {
 		return fmt.Errorf("writing the status: %w", err)
+	}
+	return nil
+}
+
+// confirm must follow a read of Instances from the server, which may be a successor's.
+func (p *pass) confirm(ctx context.Context) error {
+	now := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Topology"}}
+	if err := p.hub.Get(ctx, client.ObjectKeyFromObject(p.t), now); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if now.ResourceVersion != p.t.ResourceVersion {
+		return wait("the Topology has changed meanwhile")
 	}
 	return nil
 }

@@ -18,19 +18,30 @@ import (
 	"github.com/davit-io/davit/internal/kube/fleet"
 )
 
-// maxValue keeps an attribute or an output from filling the status.
-const maxValue = 16 << 10
+// These keep the status within what the API server stores: one attribute or output, all of them, the outputs of a task, and all nodes' messages.
+const maxValue, maxValues, maxTaskOutputs, maxMessages = 16 << 10, 256 << 10, 8 << 10, 128 << 10
 
-func bounded(values map[string]string) map[string]string {
-	for name, value := range values {
-		if len(value) > maxValue {
-			values[name] = fmt.Sprintf("<a value of %d bytes, which is over the limit of %d>", len(value), maxValue)
+// bounded replaces the values that a budget of bytes has no room for.
+func bounded(values map[string]string, budget *int) map[string]string {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if size := len(values[name]); size > min(maxValue, *budget) {
+			values[name] = fmt.Sprintf("<%d bytes, too many to keep>", size)
+		} else {
+			*budget -= size
 		}
 	}
 	if len(values) == 0 {
 		return nil
 	}
 	return values
+}
+
+// brief shortens a node's message to its share.
+func (p *pass) brief(message string) string {
+	if share := maxMessages / len(p.status.Nodes); len(message) > share {
+		message = strings.ToValidUTF8(message[:share], "") + "…"
+	}
+	return condition.Cut(message)
 }
 
 // refresh evaluates attributes and outputs against the live objects. While those cannot be read, it leaves the last ones.
@@ -44,7 +55,10 @@ func (p *pass) refresh(ctx context.Context) {
 		}
 		return
 	}
-	live := p.live()
+	live, budget := p.live(), maxValues
+	if outputs, err := p.compiled.Outputs(live); err == nil {
+		p.status.Outputs = bounded(outputs, &budget)
+	}
 	for _, node := range p.compiled.Nodes {
 		state := p.status.Node(node.Name)
 		if state.Replicas = nil; node.Scaling != nil {
@@ -55,16 +69,13 @@ func (p *pass) refresh(ctx context.Context) {
 			continue
 		}
 		maps.DeleteFunc(attributes, func(name, _ string) bool { return slices.Contains(v1alpha1.IdentityAttributes, name) })
-		attributes = bounded(attributes)
+		attributes = bounded(attributes, &budget)
 		for _, name := range slices.Sorted(maps.Keys(attributes)) {
 			if was, had := state.Attributes[name]; was != attributes[name] || !had {
 				p.announce(v1alpha1.LogEntry{Node: node.Name, Count: state.Instances, Attribute: name}, v1alpha1.EventAttribute, attributes[name])
 			}
 		}
 		state.Attributes = attributes
-	}
-	if outputs, err := p.compiled.Outputs(live); err == nil {
-		p.status.Outputs = bounded(outputs)
 	}
 }
 
@@ -91,7 +102,7 @@ func (p *pass) rereadAll(ctx context.Context) error {
 }
 
 // reportHealth gives each node that no step is at the state of its Instance, and returns the first fault.
-func (p *pass) reportHealth() (fault string) {
+func (p *pass) reportHealth(ctx context.Context) (fault string) {
 	for i := range p.status.Nodes {
 		node := &p.status.Nodes[i]
 		if p.busy[node.Name] || node.State == errorState || p.running() != nil && !p.running().Type.Custom() {
@@ -101,7 +112,7 @@ func (p *pass) reportHealth() (fault string) {
 		case node.Instance != "" && inst == nil:
 			node.Message = "its Instance " + node.Instance + " has been deleted: deploy the topology again"
 		case inst != nil && inst.Status.ObservedGeneration == inst.Generation && !stateOf(inst).ready && inst.Status.Operation == nil:
-			node.Message = condition.Cut(stateOf(inst).message)
+			node.Message = p.brief(p.mask(ctx, node.Name, stateOf(inst).message))
 		default:
 			node.Message = ""
 		}
@@ -112,8 +123,8 @@ func (p *pass) reportHealth() (fault string) {
 	return fault
 }
 
-func (p *pass) setConditions() {
-	status, fault := p.status, p.reportHealth()
+func (p *pass) setConditions(ctx context.Context) {
+	status, fault := p.status, p.reportHealth(ctx)
 	if p.running() == nil && !slices.ContainsFunc(status.Nodes, func(n v1alpha1.TopologyNode) bool { return n.Job != nil && !n.Job.Over }) && len(p.relayed) == 0 {
 		status.Log.Cursors = nil
 	}

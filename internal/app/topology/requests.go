@@ -9,10 +9,15 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/condition"
 	"github.com/davit-io/davit/internal/app/topology/flow"
+	"github.com/davit-io/davit/internal/app/topology/source"
 )
 
-// spareAnswers stay after their requests are taken out, for a caller that is slow to look.
-const spareAnswers = 32
+const (
+	// spareAnswers stay after their requests are taken out, for a caller that is slow to look.
+	spareAnswers = 32
+	// maxRequest bounds what each task keeps in the status.
+	maxRequest = 8 << 10
+)
 
 // A refusedError is why a request is not carried out.
 type refusedError struct{ error }
@@ -52,6 +57,8 @@ func (p *pass) take(ctx context.Context, request v1alpha1.TopologyRequest) error
 		return p.steer(request)
 	}
 	switch {
+	case len(fmt.Sprint(request)) > maxRequest:
+		return refuse("the request is larger than the limit of %d KiB", maxRequest>>10)
 	case p.status.Task(request.ID) != nil:
 		return refuse("there is a task %s already", request.ID)
 	case request.Action == v1alpha1.AskUndeploy, request.Action == v1alpha1.AskPurge:
@@ -140,6 +147,7 @@ func (p *pass) undeploy(request v1alpha1.TopologyRequest) error {
 		}
 	}
 	p.abortAll("the deployment is being undeployed")
+	p.status.Declined, _ = source.Wanted(&p.t.Spec)
 	_, err := p.begin(kind, request)
 	return err
 }

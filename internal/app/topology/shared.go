@@ -3,15 +3,13 @@ package topology
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
@@ -58,7 +56,7 @@ func (p *pass) share(ctx context.Context, token string) error {
 			return outcome(inst)
 		}
 	}
-	objects, err := p.render(ctx, p.compiled.RenderShared)
+	objects, err := p.render(ctx, member.Shared, p.compiled.RenderShared)
 	if err != nil {
 		return err
 	}
@@ -133,22 +131,16 @@ func (p *pass) whyKeepNamespace(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("looking for claims in the namespace %s: %w", name, err)
 	}
-	// One that has an owner goes with that.
-	if i := slices.IndexFunc(claims.Items, func(c corev1.PersistentVolumeClaim) bool {
-		return c.DeletionTimestamp == nil && len(c.OwnerReferences) == 0
-	}); i >= 0 {
-		return "it holds the claim " + claims.Items[i].Name, nil
-	}
 	var all v1alpha1.InstanceList
-	if err := p.cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
-		return "", err
+	if err := p.hub.List(ctx, &all); err != nil {
+		return "", fmt.Errorf("looking for releases in the namespace %s: %w", name, err)
 	}
-	for i := range all.Items {
-		inst := &all.Items[i]
-		own := inst.Namespace == p.t.Namespace && inst.Labels[v1alpha1.TopologyLabel] == p.t.Name
-		if place := inst.Status.Place; !own && place != nil && place.Cluster == p.t.Spec.Cluster && place.Namespace == name {
-			return "it holds the release " + place.ReleaseName, nil
+	// The nodes' objects are gone by now.
+	return home.WhyKeep(p.t, claims.Items, all.Items, func(ref v1alpha1.ObjectRef) bool {
+		if !kube.StatefulSets.Has(ref) {
+			return false
 		}
-	}
-	return "", nil
+		live, err := target.Cluster.GetMetadata(ctx, kube.StatefulSets.Address("", name, ref.Name))
+		return err == nil && live == nil
+	}), nil
 }

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/app/condition"
 	"github.com/davit-io/davit/internal/app/topology/flow"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
@@ -40,6 +39,8 @@ type step struct {
 	plan *tosca.Task
 	// idle means that it waits without holding its node.
 	idle bool
+	// unread means that some output could not be read this time.
+	unread bool
 }
 
 func (s *step) run() *v1alpha1.StepRun {
@@ -116,12 +117,13 @@ func (s *step) drive(ctx context.Context) v1alpha1.StepState {
 		if state.Message = ""; err == nil {
 			continue
 		}
-		state.Message = condition.Cut(s.mask(ctx, state.Name, err.Error()))
+		message := s.mask(ctx, state.Name, err.Error())
+		state.Message = s.brief(message)
 		if _, failed := errors.AsType[failedError](err); !failed {
 			s.busy[state.Name] = s.busy[state.Name] || !s.idle
 			return v1alpha1.StepRunning
 		}
-		s.blame(s.task, s.subject(), fmt.Errorf("node %s: %s", state.Name, state.Message))
+		s.blame(s.task, s.subject(), fmt.Errorf("node %s: %s", state.Name, message))
 		s.setState(s.task, state.Name, errorState)
 		if !flow.GoesOn(s.task) && s.task.FailedAt == nil {
 			s.task.FailedAt = new(metav1.Now().Rfc3339Copy())
@@ -137,7 +139,7 @@ const errorState = "error"
 // hasFailedOn is true in an undeployment that could not delete a node, which must not end as deleted.
 func (s *step) hasFailedOn(name string) bool {
 	node := s.status.Node(name)
-	return s.task.Type.Undeploys() && s.task.Error != "" && node.State == errorState && node.Instance != "" && strings.Contains(s.task.Error, "node "+name+": ")
+	return s.task.Type.Undeploys() && s.task.Error != "" && node.State == errorState && node.Instance != ""
 }
 
 func (s *step) act(ctx context.Context, action tosca.Action) error {

@@ -70,9 +70,9 @@ func (p *pass) begin(kind v1alpha1.TaskType, order v1alpha1.TopologyRequest) (*v
 // advance takes a task as far as it goes.
 func (p *pass) advance(ctx context.Context, task *v1alpha1.Task) {
 	plan, err := p.planOf(task)
-	if err != nil {
+	if err != nil && task.FailedAt == nil {
 		p.blame(task, about(task), err)
-		task.FailedAt = new(metav1.Now())
+		task.FailedAt, task.Order.ContinueOnError = new(metav1.Now().Rfc3339Copy()), false
 	}
 	if len(plan) == 0 {
 		p.stopSteps(task, func(string) bool { return true })
@@ -191,7 +191,8 @@ func (p *pass) conclude(ctx context.Context, task *v1alpha1.Task) {
 	}
 	p.refresh(ctx)
 	if task.Type == v1alpha1.TaskWorkflow && task.State == v1alpha1.TaskDone {
-		if task.Outputs, err = p.compiled.WorkflowOutputs(task.Order.Workflow, task.Order.Inputs, p.live()); err != nil {
+		outputs, err := p.compiled.WorkflowOutputs(task.Order.Workflow, task.Order.Inputs, p.live())
+		if task.Outputs = bounded(outputs, new(maxTaskOutputs)); err != nil {
 			p.say(about(task), v1alpha1.LevelWarn, "The workflow has no outputs: %v", err)
 		}
 	}

@@ -123,9 +123,11 @@ func authorRules() []rule {
 	impersonate := func(account string) string {
 		return "'you need the verb impersonate on ServiceAccount ' + request.namespace + '/' + " + account
 	}
-	unmarked := fmt.Sprintf("(!object.metadata.?annotations[?'%s'].hasValue() && !object.metadata.?labels[?'%[1]s'].hasValue() || "+
-		"oldObject != null && object.metadata.?annotations[?'%[1]s'] == oldObject.metadata.?annotations[?'%[1]s'] && "+
-		"object.metadata.?labels[?'%[1]s'] == oldObject.metadata.?labels[?'%[1]s'])", v1alpha1.RolloutLabel)
+	unmarked := func(mark string) string {
+		return fmt.Sprintf("(!object.metadata.?annotations[?'%s'].hasValue() && !object.metadata.?labels[?'%[1]s'].hasValue() || "+
+			"oldObject != null && object.metadata.?annotations[?'%[1]s'] == oldObject.metadata.?annotations[?'%[1]s'] && "+
+			"object.metadata.?labels[?'%[1]s'] == oldObject.metadata.?labels[?'%[1]s'])", mark)
+	}
 	return []rule{
 		{
 			"variables.resource != '" + upgrademgr.Resource + "' || variables.administrator",
@@ -143,8 +145,13 @@ func authorRules() []rule {
 		},
 		// A Rollout would take a marked Instance for its own, and might replay one of its revisions with other rights.
 		{
-			"object == null || " + unmarked + " || variables.administrator",
+			"object == null || " + unmarked(v1alpha1.RolloutLabel) + " || variables.administrator",
 			quote("only a Rollout sets the label " + v1alpha1.RolloutLabel + " and the annotation of that name: leave them out"),
+		},
+		// A Topology would run one with its own account.
+		{
+			"object == null || " + unmarked(v1alpha1.TopologyLabel) + " || variables.administrator",
+			quote("only a Topology sets the label " + v1alpha1.TopologyLabel + ": leave it out"),
 		},
 		{
 			"!variables.newSpec || variables.passive || variables.account != '' || variables.administrator",

@@ -312,6 +312,29 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              declined:
+                description: Declined is what the spec had when it was undeployed.
+                  That is not deployed unasked.
+                properties:
+                  archive:
+                    description: Archive is spec.archive, or the copy of spec.definitions.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                  inputs:
+                    description: Inputs is the copy of spec.inputs.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                  prefix:
+                    description: Prefix is spec.prefix.
+                    type: string
+                  storedInputs:
+                    description: StoredInputs is spec.storedInputs.
+                    maxLength: 71
+                    pattern: ^sha256:[0-9a-f]{64}$
+                    type: string
+                type: object
               deployed:
                 description: Deployed is what the last of those is made from. All
                   tasks go by it.
@@ -523,6 +546,14 @@ spec:
                         steps have left.
                       format: date-time
                       type: string
+                    counts:
+                      additionalProperties:
+                        format: int32
+                        type: integer
+                      description: Counts has what each scaling scales to, by step
+                        and activity. A resumed one adds no change twice.
+                      type: object
+                      x-kubernetes-map-type: atomic
                     error:
                       description: Error says what has failed.
                       type: string
@@ -635,10 +666,6 @@ spec:
                           name:
                             description: Name is the step's.
                             type: string
-                          replicas:
-                            description: Replicas is the count that it scales to.
-                            format: int32
-                            type: integer
                           since:
                             description: Since is when that began.
                             format: date-time

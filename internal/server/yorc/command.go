@@ -15,7 +15,7 @@ import (
 
 // The Topology keeps the inputs and the operation of each recent task, and has to fit into the hub.
 const (
-	maxInputs    = 16 << 10
+	maxInputs    = 8 << 10
 	maxOperation = 256
 )
 

@@ -30,6 +30,10 @@ func (a *api) readFloor(ctx context.Context) (*corev1.ConfigMap, error) {
 		return nil, fmt.Errorf("reading the ConfigMap %s: %w", floorName, err)
 	}
 	index, _ := strconv.ParseUint(kept.Data[floorKey], 10, 64) // none is zero
+	// After a restore into another etcd, indexes have begun anew.
+	if written, _ := strconv.ParseUint(kept.ResourceVersion, 10, 64); index > written {
+		index = 0
+	}
 	a.floor.Store(index)
 	return kept, nil
 }

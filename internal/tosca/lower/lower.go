@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/davit-io/davit/internal/tosca/document"
@@ -22,7 +21,6 @@ import (
 // Options are a deployment's settings.
 type Options struct {
 	ID, Namespace, LegacyPrefix string
-	Replicas                    map[string]int32
 	// HasSteps reports whether a workflow has a step for a node.
 	HasSteps func(node string, isJob bool) bool
 }
@@ -139,17 +137,6 @@ func (c *compilation) identify() error {
 	for _, n := range c.nodes {
 		if target := c.owners[n.scales]; target != nil && target.Scaling != nil {
 			target.Scaling.Autoscaled = true
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.options.Replicas)) {
-		switch n, count := c.byName[name], c.options.Replicas[name]; {
-		case count < 0:
-			return fmt.Errorf("the node %s cannot have %d replicas", name, count)
-		case n == nil || n.Scaling == nil:
-			// An update may have removed a node that was scaled.
-			c.warnings.Add(nil, "the count of %s is ignored: the topology has no such workload", name)
-		default:
-			n.Scaling.Replicas = count
 		}
 	}
 	return nil

@@ -88,7 +88,7 @@ const Unbounded = math.MaxInt32
 
 // Scaling is a workload's count and its bounds.
 type Scaling struct {
-	// Replicas is the count that is rendered: the override, else the topology's.
+	// Replicas is the count that the topology gives it.
 	Replicas int32
 	// Min and Max bound a change by a delta, not an exact count.
 	Min, Max int32

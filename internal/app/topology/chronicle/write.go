@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
@@ -36,8 +37,10 @@ func Write(ctx context.Context, hub client.Client, t *v1alpha1.Topology, name st
 		err = hub.Get(ctx, client.ObjectKeyFromObject(secret), first)
 		earlier = new(decode(first))
 	}
-	// A namespace that is being deleted takes no more, and loses the rest too.
-	if err != nil && !kube.IsNamespaceGone(err) {
+	// A quota, or a namespace that is being deleted, costs entries. It must not stop the work that they tell of.
+	if kube.IsRefusal(err) || kube.IsNamespaceGone(err) || apierrors.IsForbidden(err) {
+		ctrl.LoggerFrom(ctx).Error(err, "a page of the log is lost")
+	} else if err != nil {
 		return nil, fmt.Errorf("writing the log: %w", err)
 	}
 	return earlier, nil

@@ -3,10 +3,14 @@
 package member
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
@@ -51,6 +55,27 @@ func Namespace(t *v1alpha1.Topology) *unstructured.Unstructured {
 	return namespace
 }
 
+// Objects are those of a rendering. If that has values of get_secret outside any Secret, a Secret is added that has them too, since an Instance masks only what its Secrets hold.
+func Objects(t *v1alpha1.Topology, node string, rendering tosca.Rendering, secrets map[string]map[string][]byte) []*unstructured.Unstructured {
+	if !rendering.Sensitive {
+		return rendering.Objects
+	}
+	text, _ := json.Marshal(rendering.Objects) // they were decoded from JSON
+	data := map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		for _, key := range slices.Sorted(maps.Keys(secrets[name])) {
+			value := secrets[name][key]
+			if quoted, _ := json.Marshal(string(value)); bytes.Contains(text, quoted[1:len(quoted)-1]) { // strings always encode
+				data[fmt.Sprint("value-", len(data))] = base64.StdEncoding.EncodeToString(value)
+			}
+		}
+	}
+	masked := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Secret", "data": data}}
+	masked.SetName(Name(t, node) + "-masked")
+	masked.SetLabels(map[string]string{tosca.DeploymentLabel: tosca.LabelValue(t.ID()), tosca.NodeLabel: tosca.LabelValue(node)})
+	return append(rendering.Objects, masked)
+}
+
 // Chart packs objects, which it changes. A Job becomes a test, so that it runs only when asked, and then once.
 func Chart(objects []*unstructured.Unstructured, salt []byte) (content.Blob, error) {
 	files := map[string][]byte{"salt.yaml": fmt.Appendf(nil, "# %s\n", salt)}
@@ -85,7 +110,7 @@ func New(t *v1alpha1.Topology, node string) *v1alpha1.Instance {
 // Deploy has an Instance deploy a chart into a namespace.
 func Deploy(inst *v1alpha1.Instance, t *v1alpha1.Topology, chart v1alpha1.ContentDigest, namespace string) {
 	const history = 3
-	inst.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(t, v1alpha1.GroupVersion.WithKind("Topology"))}
+	inst.OwnerReferences = Owners(t)
 	inst.Spec = v1alpha1.InstanceSpec{
 		Chart: &v1alpha1.ChartSource{Content: chart}, Cluster: t.Spec.Cluster, TargetNamespace: namespace,
 		RollbackOnFailure: v1alpha1.RollbackNever, HistoryLimit: history, Hooks: v1alpha1.HookPolicy{CleanUp: true}, DeleteInForeground: true,
@@ -97,13 +122,26 @@ func Deploy(inst *v1alpha1.Instance, t *v1alpha1.Topology, chart v1alpha1.Conten
 	}
 }
 
+// Owners are those of a Topology's Instances. There are none while its objects are to outlive it, or the garbage collector might uninstall them.
+func Owners(t *v1alpha1.Topology) []metav1.OwnerReference {
+	if t.Spec.DeletionPolicy == v1alpha1.DeletionOrphan {
+		return nil
+	}
+	return []metav1.OwnerReference{*metav1.NewControllerRef(t, v1alpha1.GroupVersion.WithKind("Topology"))}
+}
+
 // SetPolicies gives an Instance what of a Topology's spec counts at once.
 func SetPolicies(spec *v1alpha1.InstanceSpec, t *v1alpha1.Topology) {
 	limits := t.Spec.Timeouts
 	spec.ServiceAccountName = t.Spec.ServiceAccountName
 	spec.Timeouts = v1alpha1.Timeouts{
-		Hook: cmp.Or(limits.Job, &metav1.Duration{Duration: v1alpha1.DefaultJobTimeout}), Apply: limits.Ready, Ready: limits.Ready, Delete: limits.Delete,
+		Hook: JobTimeout(t), Apply: limits.Ready, Ready: limits.Ready, Delete: limits.Delete,
 	}
+}
+
+// JobTimeout limits each of a Topology's Jobs.
+func JobTimeout(t *v1alpha1.Topology) *metav1.Duration {
+	return cmp.Or(t.Spec.Timeouts.Job, &metav1.Duration{Duration: v1alpha1.DefaultJobTimeout})
 }
 
 // Scale sets the count of an Instance's workload. A new reason makes a revision even for the same count, which someone may have changed.
