@@ -81,7 +81,7 @@ func (b *provisioning) run(ctx context.Context) (err error) {
 	}
 	defer broker.Stop()
 
-	fmt.Println("| Server | Step | Time | Calls | Of them 429 | Tokens | Catalog |\n|---|---|---|---|---|---|---|")
+	fmt.Fprintln(os.Stdout, "| Server | Step | Time | Calls | Of them 429 | Tokens | Catalog |\n|---|---|---|---|---|---|---|")
 	if err := b.measure(ctx, order{"Service Manager", "manager", "", manager.Server, manager.Access("bench")}); err != nil {
 		return err
 	}

@@ -165,7 +165,7 @@ func (p *pass) orphan(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := ignoreWait(p.remove(ctx, node)); err != nil {
+		if err := p.hub.Delete(ctx, inst.DeepCopy(), client.Preconditions{UID: &inst.UID}); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

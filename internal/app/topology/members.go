@@ -179,8 +179,12 @@ func (p *pass) remove(ctx context.Context, node string) error {
 			return client.IgnoreNotFound(err)
 		}
 	}
-	if state, op := stateOf(inst), inst.Status.Operation; inst.DeletionTimestamp != nil && (state.held || op != nil && len(op.Waiting) > 0) {
+	switch state, op := stateOf(inst), inst.Status.Operation; {
+	case inst.DeletionTimestamp == nil:
+	case state.held:
 		return wait("%s", state.message)
+	case op != nil && op.Action == v1alpha1.ActionUninstall && len(op.Waiting) > 0:
+		return wait("%s: %s", op.Waiting[0].ObjectRef, op.Waiting[0].Message)
 	}
 	return wait("its objects are being deleted")
 }

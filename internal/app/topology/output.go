@@ -49,7 +49,7 @@ func readLines(log io.Reader, from cursor, complete bool, budget *int) (fresh []
 		for err == bufio.ErrBufferFull { //nolint:errorlint // it is returned as it is
 			_, err = reader.ReadSlice('\n')
 		}
-		if err != nil && err != io.EOF { //nolint:errorlint // likewise
+		if err != nil && err != io.EOF {
 			return nil, from, err
 		}
 		stamp, text, _ := strings.Cut(strings.TrimRight(text, "\r\n"), " ")

@@ -45,7 +45,7 @@ type poll struct {
 	found []record
 }
 
-func (s stream) serve(c *call, ctx context.Context) (reply, error) {
+func (s stream) serve(c *call, ctx context.Context) (reply, error) { //nolint:revive // the other handlers are methods of call
 	index, wait, err := c.pollParameters()
 	if err != nil {
 		return reply{}, err

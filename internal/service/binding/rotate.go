@@ -37,7 +37,7 @@ func nextRotation(b *services.ServiceBinding) (due time.Time) {
 	if policy := b.Spec.CredentialsRotationPolicy; policy != nil && policy.Enabled {
 		due = cmp.Or(b.Status.LastCredentialsRotationTime, &b.CreationTimestamp).Add(max(policy.Frequency(), time.Second))
 		if _, forced := b.Annotations[services.ForceRotateAnnotation]; forced {
-			return b.CreationTimestamp.Time.Add(-time.Hour)
+			return b.CreationTimestamp.Add(-time.Hour)
 		}
 	}
 	// Credentials that the broker lets expire are replaced whatever the policy says.

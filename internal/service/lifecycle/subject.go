@@ -43,7 +43,7 @@ type Subject interface {
 }
 
 // A Rest ends a pass before the object is settled, and is what its condition Succeeded then says.
-type Rest struct {
+type Rest struct { //nolint:errname // most are no failure
 	// Reason is empty to leave the conditions as they are.
 	Reason, Message string
 	// Stalled means that only other inputs can help.

@@ -59,7 +59,8 @@ func (p *Pass) Try(ctx context.Context, step Step, act func() error) error {
 		}
 		return p.waiting(step, p.Mask(ctx, err.Error()), later(failure.Until, time.Now().Add(p.pollAfter(age))))
 	}
-	return p.fail(ctx, step, err)
+	p.fail(ctx, step, err)
+	return restAfter(p.Journal.Retries[step.Name])
 }
 
 // isFailure tells a step's own failure from the ways in which a pass ends, and from a race on the hub.
@@ -82,7 +83,7 @@ func (p *Pass) waiting(step Step, why string, until time.Time) *Rest {
 }
 
 // fail counts a failure.
-func (p *Pass) fail(ctx context.Context, step Step, err error) *Rest {
+func (p *Pass) fail(ctx context.Context, step Step, err error) {
 	retry, failure := p.Journal.Retries[step.Name], provider.ErrorOf(err)
 	if retry.Generation != p.object.GetGeneration() {
 		retry.Failures = 0
@@ -106,7 +107,6 @@ func (p *Pass) fail(ctx context.Context, step Step, err error) *Rest {
 	ctrl.LoggerFrom(ctx).Info("a step has failed", "step", step.Name, "failures", retry.Failures, "cause", retry.Message)
 	// An event's note has room for 1 KiB.
 	p.Events.Eventf(p.stored, nil, corev1.EventTypeWarning, retry.Reason, step.Name, "%.250s", retry.Message)
-	return restAfter(retry)
 }
 
 // SetRetry writes a step's failure to the journal.

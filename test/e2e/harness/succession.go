@@ -56,7 +56,7 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 		for _, r := range proxy.Requests() {
 			if r.Status == http.StatusOK && r.IsWrite() {
 				s.stored[r.String()]++
-			} else if r.Status == http.StatusCreated && isContent(r) && !(wasCut && r.String() == s.Cuts[len(s.Cuts)-1].String()) {
+			} else if r.Status == http.StatusCreated && isContent(r) && (!wasCut || r.String() != s.Cuts[len(s.Cuts)-1].String()) {
 				s.stored[newContent]++
 			}
 		}

@@ -25,10 +25,10 @@ func Summoned(plan tosca.Plan, task *v1alpha1.Task) map[string]bool {
 	summoned := map[string]bool{}
 	for _, step := range plan {
 		var names []string
-		switch state := task.Steps[step.Name]; {
-		case state == v1alpha1.StepError:
+		switch task.Steps[step.Name] {
+		case v1alpha1.StepError:
 			names = step.OnFailure
-		case state == v1alpha1.StepCanceled:
+		case v1alpha1.StepCanceled:
 			names = step.OnCancel
 		}
 		for _, name := range names {

@@ -23,11 +23,11 @@ type Handle[T services.Object] struct {
 	scene *Scene
 }
 
-// The handles of the two kinds.
-type (
-	Instance = Handle[*services.ServiceInstance]
-	Binding  = Handle[*services.ServiceBinding]
-)
+// Instance is the Handle of a ServiceInstance.
+type Instance = Handle[*services.ServiceInstance]
+
+// Binding is that of a ServiceBinding.
+type Binding = Handle[*services.ServiceBinding]
 
 // ServiceInstance is the handle of one that need not exist.
 func (s *Scene) ServiceInstance(name string) Instance { return Instance{name, s} }
