@@ -156,7 +156,7 @@ func yorcBadBodies(_ *testing.T, y *yorctest.API, d string) {
 		`no node "Nobody"`:    yorcScale("Nobody", ""),
 		"no operation":        yorcScale("Batch", ""),
 		`no instance "1"`:     `{"node":"Batch","name":"scale","instances":["1"]}`,
-		"the limit of 16 KiB": yorcScale("Batch", `"a":"`+strings.Repeat("x", 16<<10)+`"`),
+		"the limit of 8 KiB": yorcScale("Batch", `"a":"`+strings.Repeat("x", 16<<10)+`"`),
 	} {
 		y.Send("POST "+d+"/custom", body, yorcJSON).Need(400, reason)
 	}
