@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -279,7 +280,8 @@ func TestTheTableCoversTheAPI(t *testing.T) {
 		if !ok {
 			continue
 		}
-		resource := strings.ToLower(name) + "s"
+		plural, _ := meta.UnsafeGuessKindToResource(v1alpha1.GroupVersion.WithKind(name))
+		resource := plural.Resource
 		resources = append(resources, resource)
 		for _, path := range sensitive("spec", spec.Type) {
 			if k := kinds[resource]; path != k.account && !slices.ContainsFunc(k.reads, func(r reference) bool { return r.path == path }) {

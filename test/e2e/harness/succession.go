@@ -53,13 +53,7 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 			return wasCut || ended
 		})
 		operator.Stop()
-		for _, r := range proxy.Requests() {
-			if r.Status == http.StatusOK && r.IsWrite() {
-				s.stored[r.String()]++
-			} else if r.Status == http.StatusCreated && isContent(r) && (!wasCut || r.String() != s.Cuts[len(s.Cuts)-1].String()) {
-				s.stored[newContent]++
-			}
-		}
+		s.count(proxy.Requests(), wasCut)
 		if wasCut && s.Mode == cut.Hold {
 			s.held = append(s.held, proxy)
 		} else {
@@ -67,6 +61,19 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 		}
 		for ; len(s.held) > lateness || ended && len(s.held) > 0; s.held = s.held[1:] {
 			s.deliver(e, s.held[0])
+		}
+	}
+}
+
+// count notes the writes that have taken effect. A successor repeats a salt or an Instance's intent whose reply was lost, so such a write must keep its number.
+func (s *Succession) count(requests []cut.Request, wasCut bool) {
+	for i, r := range requests {
+		switch {
+		case wasCut && i == len(requests)-1 && (isContent(r) || r.Resource == "instances" && r.Subresource == "status"):
+		case r.Status == http.StatusOK && r.IsWrite():
+			s.stored[r.String()]++
+		case r.Status == http.StatusCreated && isContent(r):
+			s.stored[newContent]++
 		}
 	}
 }
