@@ -112,7 +112,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 	case fate == Removed:
 	case !differs:
 		fate = Left
-	case change.Action == "":
+	case change.Action == "" && !slices.ContainsFunc(change.Changes, func(c diff.Change) bool { return c.Verb == diff.Create }):
 		return NodePreview{Fate: Left, Note: "its objects have been changed by hand, and stay so"}
 	}
 	for _, former := range change.Former {

@@ -10,6 +10,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
@@ -228,7 +229,9 @@ func (r *run) lingering(ctx context.Context, going []*apply.Removal) ([]v1alpha1
 		live, err := r.Cluster.GetMetadata(ctx, removal.Address())
 		if live != nil && r.owner.Owns(live) {
 			waiting[i] = v1alpha1.WaitingObject{ObjectRef: removal.Entry.ObjectRef, Message: "being deleted"}
-			if len(live.Finalizers) > 0 {
+			if slices.Equal(live.Finalizers, []string{metav1.FinalizerDeleteDependents}) {
+				waiting[i].Message = "what it owns is being deleted"
+			} else if len(live.Finalizers) > 0 {
 				waiting[i].Message = "held by finalizer " + strings.Join(live.Finalizers, ", ")
 			}
 		}

@@ -96,6 +96,7 @@ var refusals = map[string]struct{ text, want string }{
 	"a bad namespace":            {file(nodes(resource("A", "Service", "metadata: {name: a}", "namespace: Big"))), `"Big" is not a valid name for a namespace`},
 	"a field of the wrong type":  {file(nodes(resource("A", "Service", "{metadata: {name: a}, spec: {ports: [{port: web}]}}"))), "spec.ports.port"},
 	"no labels to select":        {file(nodes(resource("A", "Deployment", "metadata: {name: a}"))), "no spec.selector"},
+	"one node twice":             {file(nodes(resource("A", "Service", "metadata: {name: s}"), resource("A", "Service", "metadata: {name: t}"))), "repeats the node"},
 	"one object twice":           {file(nodes(resource("A", "Service", "metadata: {name: s}"), resource("B", "Service", "metadata: {name: s}"))), "A and B both make the Service demo/s"},
 	"an old metric":              {file(nodes(resource("A", "Simple", "{apiVersion: autoscaling/v2beta1, metadata: {name: a}, spec: {metrics: [{type: Pods}]}}", "resource_type: hpa"))), `"Pods" cannot be converted`},
 	"a look-up with no address":  {file(nodes(resource("S", "Service", "{metadata: {name: s}, spec: {clusterIP: None}}"), client1)), "the Service demo/s is headless"},

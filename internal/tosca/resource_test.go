@@ -82,7 +82,10 @@ func TestResourceManifests(t *testing.T) {
 		"a policy has no effect": {
 			text: file(nodes(box) + "policies: [Grow: {type: tosca.policies.Scaling, targets: [A]}]"), warning: "the policy Grow (tosca.policies.Scaling) has no effect",
 		},
-		"a repeated key is pointed out": {text: file(nodes("A: {type: Nope}", box)), warning: "repeats the key on line 4"},
+		"a repeated key is pointed out": {text: file(nodes(strings.Replace(box, "{type:", "{type: Nope, type:", 1))), warning: "repeats the key on line 4"},
+		"a look-up without an entry is pointed out": {
+			text: file(nodes(resource("A", "Simple", `{kind: ConfigMap, metadata: {name: a}, data: {db: "${SERVICE_IP_LOOKUP0}"}}`))), warning: "does not name",
+		},
 	}
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {

@@ -43,6 +43,9 @@ func TestTopologyFaultLookUpsAndRetries(t *testing.T) {
 	}
 	s.Ask("action: Resume, task: " + task.ID)
 	s.Reaches(v1alpha1.TopologyDeployed)
+	s.Target.Kubectl("delete", "deployment/first")
+	s.AwaitNode("First", "has been deleted")
+	s.Do("action: Deploy")
 	s.Target.Kubectl("delete", "service/db", "deployment/first")
 	s.Do("action: Undeploy")
 	expectSame(t, "what is left", s.Target.Kubectl("get", "deployments,pods,secrets", "-o", "name"), "")
@@ -173,6 +176,7 @@ func TestTopologyFaultJobs(t *testing.T) {
 	s.Ask("action: Cancel, task: " + id)
 	s.Ends(id, v1alpha1.TaskCanceled)
 	expectSame(t, "the Job is there", s.Target.Exists("sum", &batchv1.Job{}), false)
+	s.AwaitNode("Sum", "cancelled")
 	s.Reaches(v1alpha1.TopologyDeployed)
 	s.Target.Get("web", &appsv1.Deployment{})
 }

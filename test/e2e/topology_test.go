@@ -66,9 +66,13 @@ func TestTopologyLife(t *testing.T) {
 	expectSame(t, "job_id", s.Topology().Status.Node("Migrate").Attributes["job_id"], "migrate")
 
 	expectSame(t, "the type", s.Do("action: Scale, node: Web, delta: 9").Type, v1alpha1.TaskScaleOut)
+	s.Target.Kubectl("delete", "service", "web")
+	s.AwaitNode("Web_Service", "has been deleted")
 	s.Spec.Inputs = map[string]apiextensionsv1.JSON{"greeting": {Raw: []byte(`"hi"`)}}
 	s.DeployArchive(tt.Shop)
 	expectSame(t, "the count after an update", s.Reaches(v1alpha1.TopologyDeployed).Status.Outputs["replicas"], "5")
+	s.Target.Get("web", &corev1.Service{})
+	s.AwaitLog("keeps the 5 replicas")
 	expectSame(t, "the input", s.Target.Kubectl("get", "configmap", "settings", "-o", "jsonpath={.data.greeting}"), "hi")
 	expectSame(t, "the revisions of a node that has not changed", s.Instance(s.Topology().Status.Node("Database").Instance).Status.Revision, 1)
 

@@ -93,10 +93,16 @@ func (p *pass) deploy(ctx context.Context, request v1alpha1.TopologyRequest) err
 	clear(p.maskers)
 	p.listNodes()
 	task, err := p.begin(v1alpha1.TaskDeploy, request)
-	if err == nil {
-		p.warnOf(task, compiled.Warnings)
+	if err != nil {
+		return err
 	}
-	return err
+	p.warnOf(task, compiled.Warnings)
+	for _, node := range compiled.Nodes {
+		if count := p.status.Node(node.Name).ScaledTo; count != nil && *count != node.Scaling.Replicas {
+			p.say(about(task), v1alpha1.LevelWarn, "The node %s keeps the %d replicas that it was scaled to; the topology says %d", node.Name, *count, node.Scaling.Replicas)
+		}
+	}
+	return nil
 }
 
 func (p *pass) newSalt(ctx context.Context) ([]byte, error) {

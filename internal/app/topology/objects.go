@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
@@ -44,11 +48,44 @@ func (s *step) write(ctx context.Context, node *tosca.Node) error {
 	if err != nil {
 		return err
 	}
+	if err := s.restore(ctx, node, objects); err != nil {
+		return err
+	}
 	return s.deployObjects(ctx, node.Name, node.Namespace, s.token(), objects, func(inst *v1alpha1.Instance) {
 		if count := s.state().ScaledTo; count != nil {
 			member.Scale(inst, workloadOf(node), *count, "scaled")
 		}
 	})
+}
+
+// restore marks each object of a deployed node that someone has deleted. Without a difference, its Instance would make no revision.
+func (s *step) restore(ctx context.Context, node *tosca.Node, objects []*unstructured.Unstructured) error {
+	inst := s.members[node.Name]
+	if inst == nil || inst.Status.Revision == 0 {
+		return nil
+	}
+	target, err := s.reach(ctx, node.Namespace)
+	if err != nil {
+		return err
+	}
+	api, err := target.Cluster.API(ctx)
+	if err != nil {
+		return err
+	}
+	for _, object := range objects {
+		ref := v1alpha1.ObjectRef{Group: object.GroupVersionKind().Group, Kind: object.GetKind(), Namespace: node.Namespace, Name: object.GetName()}
+		at, unknown := api.Locate(ref, "")
+		if unknown != nil || kube.Jobs.Has(ref) {
+			continue
+		}
+		switch live, err := target.Cluster.GetMetadata(ctx, at); {
+		case err != nil:
+			return err
+		case live == nil:
+			object.SetAnnotations(apply.With(object.GetAnnotations(), map[string]string{"davit.io/restored": s.token()}))
+		}
+	}
+	return nil
 }
 
 // awaitReady relays what a workload's pods show meanwhile.

@@ -101,6 +101,15 @@ func (p *pass) rereadAll(ctx context.Context) error {
 	return nil
 }
 
+// missingIn names an object that an Instance at rest has lost.
+func missingIn(inst *v1alpha1.Instance) string {
+	i := slices.IndexFunc(inst.Status.Drift, func(object v1alpha1.DriftedObject) bool { return len(object.Fields) == 0 })
+	if i < 0 || inst.Status.Operation != nil || inst.Status.ObservedGeneration != inst.Generation {
+		return ""
+	}
+	return inst.Status.Drift[i].ObjectRef.String()
+}
+
 // reportHealth gives each node that no step is at the state of its Instance, and returns the first fault.
 func (p *pass) reportHealth(ctx context.Context) (fault string) {
 	for i := range p.status.Nodes {
@@ -111,6 +120,8 @@ func (p *pass) reportHealth(ctx context.Context) (fault string) {
 		switch inst := p.members[node.Name]; {
 		case node.Instance != "" && inst == nil:
 			node.Message = "its Instance " + node.Instance + " has been deleted: deploy the topology again"
+		case inst != nil && missingIn(inst) != "":
+			node.Message = missingIn(inst) + " has been deleted: deploy the topology again"
 		case inst != nil && inst.Status.ObservedGeneration == inst.Generation && !stateOf(inst).ready && inst.Status.Operation == nil:
 			node.Message = p.brief(p.mask(ctx, node.Name, stateOf(inst).message))
 		default:

@@ -137,12 +137,14 @@ func (p *pass) stopSteps(task *v1alpha1.Task, stops func(name string) bool) {
 // cancel leaves a task running for its on_cancel steps.
 func (p *pass) cancel(task *v1alpha1.Task) {
 	task.Canceled = true
-	p.stopSteps(task, func(string) bool { return true })
 	for i := range p.status.Nodes {
-		if job := p.status.Nodes[i].Job; job != nil && job.Task == task.ID {
-			job.Over = true
+		if node := &p.status.Nodes[i]; node.Job != nil && node.Job.Task == task.ID && !node.Job.Over {
+			if node.Job.Over = true; p.compiled != nil {
+				p.setState(task, node.Name, "cancelled")
+			}
 		}
 	}
+	p.stopSteps(task, func(string) bool { return true })
 }
 
 // abortAll ends the running tasks at once.

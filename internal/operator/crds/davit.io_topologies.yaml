@@ -17,6 +17,9 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .spec.deploymentID
+      name: ID
+      type: string
     - jsonPath: .spec.cluster
       name: Cluster
       type: string

@@ -122,6 +122,9 @@ func (p *Parser) fillMap(n *Node, content []*yaml.Node, depth int, alias *Error)
 		switch at, repeated := index[entry.key]; {
 		case key.Tag == "!!merge":
 			merged = append(merged, entry.AsList()...)
+		case repeated && n.key == "node_templates":
+			// In an update, the objects of the first would be deleted.
+			return entry.Errorf("repeats the node on line %d: rename one", n.children[at].line)
 		case repeated:
 			p.Warnings.Add(entry, "repeats the key on line %d, which is ignored", n.children[at].line)
 			n.children[at] = entry

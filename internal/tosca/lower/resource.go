@@ -56,6 +56,10 @@ func (s *session) readSpec(n *node) (spec, error) {
 	if text, sp.lookups, err = markLookups(text, r.text(properties["service_dependency_lookups"])); err != nil {
 		r.fail(properties["service_dependency_lookups"], "%v", err)
 	}
+	// That is how Alien4Cloud names its keys. Any other ${...} may be the container's own.
+	if strings.Contains(text, "${SERVICE_IP_LOOKUP") {
+		s.Warnings.Add(sp.at, "has a ${SERVICE_IP_LOOKUP...} that service_dependency_lookups does not name, which stays as it is")
+	}
 	resourceType, namespace := r.text(properties["resource_type"]), r.text(properties["namespace"])
 	if r.err != nil {
 		return sp, r.err
