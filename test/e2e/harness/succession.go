@@ -65,11 +65,11 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 	}
 }
 
-// count notes the writes that have taken effect. A successor repeats a salt or an Instance's intent whose reply was lost, so such a write must keep its number.
+// count notes the writes that have taken effect. A successor repeats a salt, an apply or an Instance's intent whose reply was lost, so such a write must keep its number.
 func (s *Succession) count(requests []cut.Request, wasCut bool) {
 	for i, r := range requests {
 		switch {
-		case wasCut && i == len(requests)-1 && (isContent(r) || r.Resource == "instances" && r.Subresource == "status"):
+		case wasCut && i == len(requests)-1 && (isContent(r) || r.Query.Has("fieldManager") || r.Resource == "instances" && r.Subresource == "status"):
 		case r.Status == http.StatusOK && r.IsWrite():
 			s.stored[r.String()]++
 		case r.Status == http.StatusCreated && isContent(r):
