@@ -149,13 +149,13 @@ func yorcBadArchives(t *testing.T, y *yorctest.API) {
 
 func yorcBadBodies(_ *testing.T, y *yorctest.API, d string) {
 	for reason, body := range map[string]string{
-		"no JSON":             `{"node":`,
-		"body cannot be":      `[]`,
-		"node cannot be":      `{"node":1}`,
-		"a node and a name":   ``,
-		`no node "Nobody"`:    yorcScale("Nobody", ""),
-		"no operation":        yorcScale("Batch", ""),
-		`no instance "1"`:     `{"node":"Batch","name":"scale","instances":["1"]}`,
+		"no JSON":            `{"node":`,
+		"body cannot be":     `[]`,
+		"node cannot be":     `{"node":1}`,
+		"a node and a name":  ``,
+		`no node "Nobody"`:   yorcScale("Nobody", ""),
+		"no operation":       yorcScale("Batch", ""),
+		`no instance "1"`:    `{"node":"Batch","name":"scale","instances":["1"]}`,
 		"the limit of 8 KiB": yorcScale("Batch", `"a":"`+strings.Repeat("x", 16<<10)+`"`),
 	} {
 		y.Send("POST "+d+"/custom", body, yorcJSON).Need(400, reason)

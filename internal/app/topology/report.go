@@ -107,7 +107,7 @@ func missingIn(inst *v1alpha1.Instance) string {
 	if i < 0 || inst.Status.Operation != nil || inst.Status.ObservedGeneration != inst.Generation {
 		return ""
 	}
-	return inst.Status.Drift[i].ObjectRef.String()
+	return inst.Status.Drift[i].String()
 }
 
 // reportHealth gives each node that no step is at the state of its Instance, and returns the first fault.
