@@ -69,7 +69,7 @@ func (s *Succession) RunUntil(e *Env, done func() bool) {
 func (s *Succession) count(requests []cut.Request, wasCut bool) {
 	for i, r := range requests {
 		switch {
-		case wasCut && i == len(requests)-1 && (isContent(r) || r.Query.Has("fieldManager") || r.Resource == "instances" && r.Subresource == "status"):
+		case wasCut && i == len(requests)-1 && (isContent(r) || r.Query.Has("force") || r.Resource == "instances" && r.Subresource == "status"):
 		case r.Status == http.StatusOK && r.IsWrite():
 			s.stored[r.String()]++
 		case r.Status == http.StatusCreated && isContent(r):
