@@ -146,6 +146,12 @@ func (c *Cluster) Delete(ctx context.Context, a Address, seen metav1.Object) err
 	return c.DeleteBy(ctx, a, seen, metav1.DeletePropagationBackground)
 }
 
+// IsDeleted reports whether a cluster-scoped object is gone or going.
+func (c *Cluster) IsDeleted(ctx context.Context, kind Kind, name string) (bool, error) {
+	live, err := c.GetMetadata(ctx, kind.Address("", "", name))
+	return err == nil && (live == nil || live.DeletionTimestamp != nil), err
+}
+
 // DeleteBy is Delete with a policy for what the object owns.
 func (c *Cluster) DeleteBy(ctx context.Context, a Address, seen metav1.Object, policy metav1.DeletionPropagation) error {
 	preconditions := &metav1.Preconditions{UID: new(seen.GetUID())}

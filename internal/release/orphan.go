@@ -16,7 +16,7 @@ const instanceCRD = "instances.davit.io"
 func (r *run) orphans(ctx context.Context) (bool, error) {
 	// An account's rights go with its namespace, which an uninstall that lacks them would hold for ever.
 	if place := r.inst.Place(); r.inst.Spec.ServiceAccountName != "" && place.Cluster == "" && slices.Contains([]string{place.Namespace, place.StorageNamespace}, r.inst.Namespace) {
-		if deleted, err := r.isDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || deleted {
+		if deleted, err := r.Fleet.Hub.Cluster.IsDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || deleted {
 			return deleted, err
 		}
 	}
@@ -25,24 +25,18 @@ func (r *run) orphans(ctx context.Context) (bool, error) {
 		return policy == v1alpha1.DeletionOrphan, nil
 	}
 	// The Instance may be going only because what holds it is.
-	if deleted, err := r.isDeleted(ctx, kube.CRDs, instanceCRD); err != nil || deleted {
+	if deleted, err := r.Fleet.Hub.Cluster.IsDeleted(ctx, kube.CRDs, instanceCRD); err != nil || deleted {
 		return deleted, err
 	}
-	if deleted, err := r.isDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || !deleted {
+	if deleted, err := r.Fleet.Hub.Cluster.IsDeleted(ctx, kube.Namespaces, r.inst.Namespace); err != nil || !deleted {
 		return false, err
 	}
 	place := r.inst.Place()
 	if place.Cluster != "" || len(r.status.Former) > 0 {
 		return true, nil
 	}
-	releaseGoesToo, err := r.isDeleted(ctx, kube.Namespaces, place.Namespace)
+	releaseGoesToo, err := r.Fleet.Hub.Cluster.IsDeleted(ctx, kube.Namespaces, place.Namespace)
 	return !releaseGoesToo, err
-}
-
-// isDeleted asks the hub.
-func (r *run) isDeleted(ctx context.Context, kind kube.Kind, name string) (bool, error) {
-	live, err := r.Fleet.Hub.Cluster.GetMetadata(ctx, kind.Address("", "", name))
-	return err == nil && (live == nil || live.DeletionTimestamp != nil), err
 }
 
 // orphan leaves a plain Helm release. It waits for nothing, not even for its cluster, but a pending record would lock Helm out.

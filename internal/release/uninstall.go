@@ -49,7 +49,7 @@ func (r *run) beginUninstall(ctx context.Context) error {
 		return err
 	}
 	// Whoever deletes the namespace has not asked for what lies outside it to go.
-	automatic, err := r.isDeleted(ctx, kube.Namespaces, r.inst.Namespace)
+	automatic, err := r.Fleet.Hub.Cluster.IsDeleted(ctx, kube.Namespaces, r.inst.Namespace)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -18,6 +17,7 @@ import (
 	"github.com/davit-io/davit/internal/app/topology/chronicle"
 	"github.com/davit-io/davit/internal/app/topology/flow"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 // close removes what a task's steps have left.
@@ -141,17 +141,11 @@ func (p *pass) orphans(ctx context.Context) (bool, error) {
 	if policy := p.t.Spec.DeletionPolicy; policy != "" {
 		return policy == v1alpha1.DeletionOrphan, nil
 	}
-	for name, kind := range map[string]metav1.TypeMeta{
-		p.t.Namespace: {APIVersion: "v1", Kind: "Namespace"}, v1alpha1.TopologyCRD: {APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
-	} {
-		holder := &metav1.PartialObjectMetadata{TypeMeta: kind}
-		if err := p.hub.Get(ctx, client.ObjectKey{Name: name}, holder); apierrors.IsNotFound(err) || holder.DeletionTimestamp != nil {
-			return true, nil
-		} else if err != nil {
-			return false, err
-		}
+	hub := p.fleet.Hub.Cluster
+	if deleted, err := hub.IsDeleted(ctx, kube.Namespaces, p.t.Namespace); deleted || err != nil {
+		return deleted, err
 	}
-	return false, nil
+	return hub.IsDeleted(ctx, kube.CRDs, v1alpha1.TopologyCRD)
 }
 
 // orphan has each Instance leave a plain Helm release when it goes with the Topology.
