@@ -116,7 +116,7 @@ func TestTelemetryTellsEachThingOnce(t *testing.T) {
 	s.fails(v1alpha1.ReasonHookFailed)
 	awaitGauge("davit_objects kind=Instance state=stalled", 1)
 	s.awaitEvents("Config", "more", "VersionInForce")
-	reasons := []string{"InstallStarted", "InstallSucceeded", "ConfigureStarted", "ConfigureSucceeded", "Drifted", "DriftCorrected", "UpgradeRefused", "UpgradeStarted", "UpgradeFailed"}
+	reasons := []string{"InstallStarted", "InstallSucceeded", "ConfigureSucceeded", "Drifted", "DriftCorrected", "UpgradeRefused", "UpgradeStarted", "UpgradeFailed"}
 	for _, e := range s.awaitEvents("Instance", s.name, reasons...) {
 		if e.Reason == "UpgradeFailed" {
 			s.mentions("the event of the failure", e.Type+" "+e.Message, "Warning", "Pod "+s.Namespace+"/broken", s.Instance(s.name).Status.LastOperation.ID)

@@ -2,7 +2,9 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// InstanceStatus is an Instance's journal and the summary of it.
+// InstanceStatus is an Instance's journal and the summary of it. The operator alone writes it, and always whole.
+//
+// +structType=atomic
 type InstanceStatus struct {
 	// ObservedGeneration is the generation that the conditions describe.
 	// +optional

@@ -23,6 +23,10 @@ func (c *Collector) collectObjects(ctx context.Context, subject wake.Subject, ob
 		if wake.At(inst.Place()) != subject || inst.DeletionTimestamp != nil || !c.share.Owns(&inst) {
 			continue
 		}
+		// The cache may lack the intent that lists an object. The Instance's next status comes here again.
+		if inst.Status.ObservedGeneration != inst.Generation {
+			continue
+		}
 		listed := inventoryOn(&inst, subject.Cluster)
 		for _, seen := range objects {
 			if !listed[seen.ObjectRef] {

@@ -33,17 +33,25 @@ func instanceNews(before, after *v1alpha1.InstanceStatus) []notice {
 	for _, outcome := range newOutcomes(before.Outcomes, after.Outcomes) {
 		news = append(news, ended(outcome, operationOf(outcome, after.LastOperation, before.Operation)))
 	}
-	switch op := after.Operation; {
-	case op == nil:
-	case before.Operation == nil || before.Operation.ID != op.ID:
-		news = append(news, notice{
-			line: "operation began", operation: op.ID, fields: []any{"action", op.Action, "revision", op.Revision},
-			reason: string(op.Action) + "Started", message: fmt.Sprintf("%s of revision %d has begun", op.Action, op.Revision),
-		})
-	case before.Operation.Phase != op.Phase:
-		news = append(news, notice{line: "operation went on", operation: op.ID, fields: []any{"phase", op.Phase}})
+	return slices.Concat(news, progressNews(before.Operation, after.Operation), stateNews(before, after), driftNews(before, after))
+}
+
+// progressNews keeps the event of a start until the operation is past its intent. So one that ends at once costs the hub one event, and not two.
+func progressNews(before, op *v1alpha1.Operation) []notice {
+	if op == nil {
+		return nil
 	}
-	return slices.Concat(news, stateNews(before, after), driftNews(before, after))
+	isNew := before == nil || before.ID != op.ID
+	n := notice{line: "operation went on", operation: op.ID, fields: []any{"phase", op.Phase}}
+	if isNew {
+		n.line, n.fields = "operation began", []any{"action", op.Action, "revision", op.Revision}
+	} else if before.Phase == op.Phase {
+		return nil
+	}
+	if op.Phase != v1alpha1.PhasePreparing && (isNew || before.Phase == v1alpha1.PhasePreparing) {
+		n.reason, n.message = string(op.Action)+"Started", fmt.Sprintf("%s of revision %d has begun", op.Action, op.Revision)
+	}
+	return []notice{n}
 }
 
 // newOutcomes is what was appended to a list that is cut back from its front. Two outcomes may be equal.

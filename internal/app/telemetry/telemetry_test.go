@@ -50,3 +50,30 @@ func TestALineHasTheOperationThatRunsWhenItIsWritten(t *testing.T) {
 		t.Errorf("the lines are %q, want %q", lines, want)
 	}
 }
+
+func TestAStartIsAnEventOnceTheOperationIsPastItsIntent(t *testing.T) {
+	tests := map[string]struct {
+		phases []v1alpha1.Phase
+		want   []string
+	}{
+		"one that ends at once":       {[]v1alpha1.Phase{v1alpha1.PhasePreparing}, []string{""}},
+		"one that waits":              {[]v1alpha1.Phase{v1alpha1.PhasePreparing, v1alpha1.PhasePreHooks, v1alpha1.PhasePreHooks, v1alpha1.PhaseWaiting}, []string{"", "InstallStarted", ""}},
+		"one that begins with a hook": {[]v1alpha1.Phase{v1alpha1.PhasePreHooks, v1alpha1.PhaseDeleting}, []string{"InstallStarted", ""}},
+	}
+	for name, tt := range tests {
+		var (
+			before  *v1alpha1.Operation
+			reasons []string
+		)
+		for _, phase := range tt.phases {
+			op := &v1alpha1.Operation{ID: "a", Action: v1alpha1.ActionInstall, Phase: phase}
+			for _, n := range progressNews(before, op) {
+				reasons = append(reasons, n.reason)
+			}
+			before = op
+		}
+		if !slices.Equal(reasons, tt.want) {
+			t.Errorf("%s: the events are %q, want %q", name, reasons, tt.want)
+		}
+	}
+}

@@ -74,7 +74,12 @@ func authorPolicy() policy {
 		Name:       "not-a-rotation-of-the-hub",
 		Expression: "request.resource.group != '" + upgrademgr.GroupVersion.Group + "' || " + field("object", "spec.cluster") + " != '' && (oldObject == null || object.spec != oldObject.?spec.orValue(null))",
 	}
-	return newPolicy(Name, slices.Concat(authorVariables(), readVariables()), slices.Concat(authorRules(), readRules()), []admissionv1.MatchCondition{notOfHub},
+	// Every rule lets an administrator do this, and the operator does it to each object that it gives a finalizer.
+	notMetadata := admissionv1.MatchCondition{
+		Name:       "not-an-administrators-change-of-metadata",
+		Expression: "request.operation != 'UPDATE' || " + optional("object", "spec") + " != " + optional("oldObject", "spec") + " || !" + isAdministrator,
+	}
+	return newPolicy(Name, slices.Concat(authorVariables(), readVariables()), slices.Concat(authorRules(), readRules()), []admissionv1.MatchCondition{notOfHub, notMetadata},
 		operations(group, "*/*", admissionv1.Create, admissionv1.Update, admissionv1.Delete),
 		operations(upgrademgr.GroupVersion.Group, upgrademgr.Resource, admissionv1.Create, admissionv1.Update))
 }

@@ -660,7 +660,7 @@ spec:
             default:
               observedGeneration: -1
             description: InstanceStatus is an Instance's journal and the summary of
-              it.
+              it. The operator alone writes it, and always whole.
             properties:
               chart:
                 description: Chart is the name and version of the deployed chart.
@@ -3526,6 +3526,7 @@ spec:
                   type: object
                 type: array
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object
