@@ -61,6 +61,7 @@ type api struct {
 	// life ends with the server. A change goes on until then, whatever becomes of its caller.
 	life    context.Context
 	callers *server.Callers
+	uploads server.Uploads
 	turns   turns
 }
 
@@ -74,7 +75,7 @@ func Serve(ctx context.Context, hub *rest.Config, listener *server.Listener, opt
 	if err := callers.Operator.EnsureNamespace(ctx, options.Namespace); err != nil {
 		return err
 	}
-	a := &api{Options: options, life: ctx, callers: callers}
+	a := &api{Options: options, life: ctx, callers: callers, uploads: server.NewUploads()}
 	go wait.UntilWithContext(ctx, a.sweepReceipts, time.Hour)
 	logr.FromContextOrDiscard(ctx).Info("serving the ONAP API", "address", listener.Addr().String(), "tokens", listener.Tokens, options.Machine)
 	return listener.Serve(ctx, a.handler())

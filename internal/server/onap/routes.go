@@ -24,6 +24,13 @@ func on[In, Out any](method, path string, code int, handle func(*call, context.C
 		method: method, path: path, code: code, summary: summary, query: query, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](),
 		handle: func(ctx context.Context, c *call, w http.ResponseWriter) (any, error) {
 			var in In
+			if _, large := any(in).(upload); large {
+				done, err := c.uploads.Await(w, c.request)
+				if err != nil {
+					return nil, statusError{http.StatusServiceUnavailable, err}
+				}
+				defer done()
+			}
 			if err := read(w, c.request, &in); err != nil {
 				return nil, err
 			}

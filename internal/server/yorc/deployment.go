@@ -114,6 +114,11 @@ func (c *call) update(context.Context) (reply, error) {
 
 func (c *call) deploy(ctx context.Context) (reply, error) {
 	id := cmp.Or(c.request.PathValue("id"), string(uuid.NewUUID()))
+	done, err := c.uploads.Await(c.writer, c.request)
+	if err != nil {
+		return reply{}, statusError{http.StatusServiceUnavailable, err}
+	}
+	defer done()
 	data, err := c.body(tosca.MaxArchiveSize)
 	if err != nil {
 		return reply{}, err
@@ -141,6 +146,8 @@ func (c *call) deploy(ctx context.Context) (reply, error) {
 	} else if err != nil {
 		return reply{}, fmt.Errorf("storing the deployment: %w", err)
 	}
+	// The archive takes no memory while the operator is awaited.
+	done()
 	err = c.awaitAnswer(ctx, t, task)
 	if _, refused := errors.AsType[*client.RefusedError](err); refused {
 		// It must not hold the id.

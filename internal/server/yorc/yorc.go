@@ -69,6 +69,7 @@ type api struct {
 	// life ends with the server. A change goes on until then, whatever becomes of its caller.
 	life    context.Context
 	callers *server.Callers
+	uploads server.Uploads
 	// compiler is only for callers with the operator's rights, as it answers from memory.
 	compiler *source.Compiler
 	// floor is the index of the last purge, whose log may be gone.
@@ -85,7 +86,7 @@ func Serve(ctx context.Context, hub *rest.Config, listener *server.Listener, opt
 	if err := callers.Operator.EnsureNamespace(ctx, options.Namespace); err != nil {
 		return err
 	}
-	a := &api{Options: options, life: ctx, callers: callers, compiler: source.NewCompiler(callers.Operator.Engine().Inputs.Store)}
+	a := &api{Options: options, life: ctx, callers: callers, uploads: server.NewUploads(), compiler: source.NewCompiler(callers.Operator.Engine().Inputs.Store)}
 	if _, err := a.readFloor(ctx); err != nil {
 		return err
 	}
