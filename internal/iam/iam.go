@@ -65,9 +65,9 @@ func (id *Identity) settings(ctx context.Context, profile, region string) (aws.C
 	settings, ok := id.profiles[profile]
 	if !ok {
 		var err error
-		settings, err = config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(profile), config.WithCredentialsCacheOptions(keepMargin))
+		settings, err = LoadSettings(ctx, config.WithSharedConfigProfile(profile), config.WithCredentialsCacheOptions(keepMargin))
 		if _, absent := errors.AsType[config.SharedConfigProfileNotExistError](err); absent && profile != "" {
-			settings, err = config.LoadDefaultConfig(ctx, config.WithCredentialsCacheOptions(keepMargin))
+			settings, err = LoadSettings(ctx, config.WithCredentialsCacheOptions(keepMargin))
 		}
 		if err != nil {
 			return aws.Config{}, failure("reading the AWS settings", err)

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/davit-io/davit/internal/iam"
 	"github.com/davit-io/davit/internal/node/cloud"
 )
 
@@ -63,7 +64,7 @@ func (c *Cloud) connect(ctx context.Context) (*clients, error) {
 	if c.clients != nil {
 		return c.clients, nil
 	}
-	settings, err := config.LoadDefaultConfig(ctx, c.load...)
+	settings, err := iam.LoadSettings(ctx, c.load...)
 	if err == nil && settings.Region == "" {
 		err = errors.New("no region is set")
 	}
