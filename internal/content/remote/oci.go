@@ -74,7 +74,8 @@ func parseOCI(source v1alpha1.ChartSource) (ociSource, error) {
 	_, name, _ := strings.Cut(repository, "://")
 	reference, err := registry.ParseReference(name)
 	switch {
-	case err != nil:
+	// The parser would take a second tag, which nothing reads.
+	case err != nil || name != reference.Registry+"/"+reference.Repository:
 		return ociSource{}, permanentf("the URL must have the form oci://host/path/chart, in lower case")
 	case source.Name != "":
 		return ociSource{}, permanentf("a chart in an OCI registry is named by its URL alone: put the name at its end")
