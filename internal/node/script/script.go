@@ -20,7 +20,7 @@ const (
 )
 
 // secretVariables are those of the operator whose values a script's output must not carry into a log or a status.
-var secretVariables = []string{"AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_CONTAINER_AUTHORIZATION_TOKEN"}
+var secretVariables = []string{"AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY", "AWS_SESSION_TOKEN", "AWS_CONTAINER_AUTHORIZATION_TOKEN"}
 
 // A Run is a script that has been started.
 type Run struct {
@@ -89,13 +89,24 @@ func run(ctx context.Context, text string, env []string, limit time.Duration) Re
 	case err != nil && ctx.Err() != nil:
 		err = fmt.Errorf("it was killed at its time limit of %s", limit)
 	}
-	kept := strings.ToValidUTF8(string(output), "\uFFFD")
+	kept := string(output)
 	for _, name := range secretVariables {
 		if value := os.Getenv(name); value != "" {
-			kept = strings.ReplaceAll(kept, value, "***")
+			kept = mask(kept, value, len(output) == MaxOutput)
 		}
 	}
-	return Result{Err: err, Output: kept}
+	return Result{Err: err, Output: strings.ToValidUTF8(kept, "\uFFFD")}
+}
+
+// mask hides a secret. Text whose beginning was cut off may begin in the middle of one.
+func mask(text, secret string, cut bool) string {
+	text = strings.ReplaceAll(text, secret, "***")
+	for i := 1; cut && i < len(secret); i++ {
+		if rest, found := strings.CutPrefix(text, secret[i:]); found {
+			return rest
+		}
+	}
+	return text
 }
 
 // A tail keeps the last MaxOutput bytes that are written to it.

@@ -34,6 +34,17 @@ func TestOutputIsBoundedAndHasNoKey(t *testing.T) {
 	}
 }
 
+func TestOutputHasNoKeyOfAnotherNameAndNoEndOfOne(t *testing.T) {
+	t.Setenv("AWS_SECRET_KEY", "dummy-secret")
+	if got := result(t, `echo "$AWS_SECRET_KEY"`, time.Hour); got.Output != "***\n" {
+		t.Errorf("got %+v", got)
+	}
+	got := result(t, fmt.Sprintf(`printf %%s "$AWS_SECRET_KEY"; yes | head -c %d`, MaxOutput-len("secret")), time.Hour)
+	if !strings.HasPrefix(got.Output, "y\n") {
+		t.Errorf("the output begins with %.20q", got.Output)
+	}
+}
+
 func TestTheLimitEndsChildrenToo(t *testing.T) {
 	got := result(t, "sleep 3600 & echo $!; wait", time.Second)
 	if !strings.Contains(fmt.Sprint(got.Err), "time limit of 1s") || got.LastLine() == "" {
