@@ -3,6 +3,7 @@ package manager
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -14,11 +15,23 @@ const (
 	plansPath     = "/v1/service_plans"
 )
 
+// A lenient is a field that Service Manager passes on from a broker unchecked. One of another shape counts as
+// absent, or it would fail the whole page, and with it a plan that SAP's operator provisions.
+type lenient[T any] struct{ value T }
+
+func (l *lenient[T]) UnmarshalJSON(text []byte) error {
+	var whole T
+	if json.Unmarshal(text, &whole) == nil {
+		l.value = whole
+	}
+	return nil
+}
+
 type offering struct {
 	ID, Description string
 	Name            string `json:"catalog_name"`
 	DataCenter      string `json:"data_center"`
-	Tags            []string
+	Tags            lenient[[]string]
 	Bindable        *bool
 	Updateable      *bool `json:"plan_updateable"`
 }
@@ -30,7 +43,7 @@ type plan struct {
 	Free            bool
 	Bindable        *bool
 	Updateable      *bool `json:"plan_updateable"`
-	Schemas         provider.Schemas
+	Schemas         lenient[provider.Schemas]
 }
 
 func join(offerings []offering, plans []plan) (joined []provider.Plan) {
@@ -38,8 +51,8 @@ func join(offerings []offering, plans []plan) (joined []provider.Plan) {
 		for _, p := range plans {
 			if p.OfferingID == o.ID {
 				joined = append(joined, provider.Plan{
-					Offering: o.Name, OfferingID: o.ID, Name: p.Name, ID: p.ID, Description: cmp.Or(p.Description, o.Description), DataCenter: o.DataCenter, Tags: o.Tags,
-					Free: p.Free, Bindable: *cmp.Or(p.Bindable, o.Bindable, new(true)), Updateable: *cmp.Or(p.Updateable, o.Updateable, new(false)), Schemas: p.Schemas.OfPlan(),
+					Offering: o.Name, OfferingID: o.ID, Name: p.Name, ID: p.ID, Description: cmp.Or(p.Description, o.Description), DataCenter: o.DataCenter, Tags: o.Tags.value,
+					Free: p.Free, Bindable: *cmp.Or(p.Bindable, o.Bindable, new(true)), Updateable: *cmp.Or(p.Updateable, o.Updateable, new(false)), Schemas: p.Schemas.value.OfPlan(),
 				})
 			}
 		}
