@@ -30,6 +30,10 @@ samples: test-tools ## Run the charts and manifests in ../shared/samples (long)
 corners: test-tools browser moto-tools alerts-tools ## Run every other end-to-end test and the demo's, the long ones included
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... ./internal/demo -skip 'Crash|Samples'
 
+.PHONY: e2e
+e2e: test-tools browser ## Run only the end-to-end tests, on the cluster that DAVIT_TEST_KUBECONFIG names if it is set
+	$(GO_TEST) -timeout 1h $(TESTFLAGS) ./test/e2e
+
 FUZZ ?= ./...
 FUZZTIME ?= 10s
 fuzz: ## Run each fuzz target of the packages in FUZZ for FUZZTIME (default: all, 10s)

@@ -84,6 +84,7 @@ func runShell(folder string, env []string, script string) (output string, err er
 // TestExamples types what the READMEs under examples/ say, from starting the sandbox to stopping it.
 func TestExamples(t *testing.T) {
 	t.Parallel()
+	harness.NeedsSandbox(t, "the sandbox that the examples start")
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		t.Fatal(err)

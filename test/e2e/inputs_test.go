@@ -229,7 +229,7 @@ func TestPostRenderChangesObjectsAndHooks(t *testing.T) {
 	s.change(func(to *spec) {
 		to.PostRender = &v1alpha1.PostRender{CommonLabels: map[string]string{"team": "blue", "app": "other"}, Patches: []v1alpha1.Patch{
 			{Patch: "{kind: Deployment, metadata: {name: web}, spec: {minReadySeconds: 0, revisionHistoryLimit: 3}}"},
-			{Patch: "[{op: replace, path: /spec/containers/0/image, value: patched}]", Target: &v1alpha1.PatchTarget{Kind: "Pod"}},
+			{Patch: "[{op: replace, path: /spec/containers/0/name, value: patched}]", Target: &v1alpha1.PatchTarget{Kind: "Pod"}},
 			{Patch: "$patch: delete", Target: &v1alpha1.PatchTarget{Name: "drop.*"}},
 		}}
 	})
@@ -237,12 +237,12 @@ func TestPostRenderChangesObjectsAndHooks(t *testing.T) {
 	s.hasField("Deployment/web", ".spec.revisionHistoryLimit", "3")
 	s.hasField("Deployment/web", ".spec.template.metadata.labels.team", "blue")
 	s.hasField("Deployment/web", ".spec.selector", selector)
-	s.hasField("Pod/migrate", ".spec.containers[0].image", "patched")
+	s.hasField("Pod/migrate", ".spec.containers[0].name", "patched")
 	s.hasField("Pod/migrate", ".metadata.labels.team", "blue")
 	s.hasField("ConfigMap/script", ".data.run", "true\n")
 	s.lacks("ConfigMap/dropped")
 	s.mentions("Helm's manifest", s.Helm("get", "manifest", s.name), "# Source: app/templates/0.yaml\napiVersion: apps/v1", "team: blue")
-	s.mentions("Helm's hooks", s.Helm("get", "hooks", s.name), "# Source: app/templates/2.yaml", "image: patched")
+	s.mentions("Helm's hooks", s.Helm("get", "hooks", s.name), "# Source: app/templates/2.yaml", "name: patched")
 
 	s.change(func(to *spec) { to.PostRender.Patches[1].Patch = "[{op: remove, path: /spec/absent}]" })
 	s.fails(v1alpha1.ReasonRenderFailed, "postRender.patches[1] cannot be applied to Pod migrate")

@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/test/e2e/harness"
 )
 
 func TestFailedUpgradeThatGrewAClaimIsRolledBack(t *testing.T) {
+	harness.NeedsSandbox(t, "a volume that is bound with no pod, and can grow")
 	s := parallelScene(t)
 	s.deploy(claim("data"), configMap("settings", "1"))
 	s.offer(strings.Replace(claim("data"), "1Gi", "2Gi", 1), configMap("settings", "2"), pod("smoke", on("post-upgrade"), failing, held))

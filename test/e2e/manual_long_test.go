@@ -26,6 +26,7 @@ var exportedKubeconfig = regexp.MustCompile(`(?m)^KUBECONFIG=.*$`)
 // TestManual types the commands of each page into one shell, in the repository's root.
 func TestManual(t *testing.T) {
 	t.Parallel()
+	harness.NeedsSandbox(t, "the sandbox that the pages start")
 	servers, err := programs.Find(t.Context(), io.Discard)
 	if err != nil {
 		t.Fatal(err)

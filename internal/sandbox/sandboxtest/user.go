@@ -11,6 +11,9 @@ import (
 	"k8s.io/client-go/rest"
 )
 
+// rightsPrefix has the word by which the end-to-end tests find their objects on a cluster that outlives them.
+const rightsPrefix = "davit-test-"
+
 // A User has only the rights that a test gives it.
 type User struct {
 	Name string
@@ -36,7 +39,7 @@ func ExistingUser(t testing.TB, admin *rest.Config, name string) *User {
 // Allow gives the user rights in a namespace, or at cluster scope if that is empty, and returns once they hold.
 func (u *User) Allow(namespace string, rules ...rbacv1.PolicyRule) *User {
 	u.t.Helper()
-	role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}, Rules: rules}
+	role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{GenerateName: rightsPrefix}, Rules: rules}
 	role, err := u.admin.RbacV1().ClusterRoles().Create(u.t.Context(), role, metav1.CreateOptions{})
 	if err != nil {
 		u.t.Fatal(err)
@@ -52,7 +55,7 @@ func (u *User) Bind(namespace, clusterRole string) *User {
 	if err != nil {
 		u.t.Fatal(err)
 	}
-	meta, ref := metav1.ObjectMeta{GenerateName: "test-"}, rbacv1.RoleRef{Kind: "ClusterRole", Name: clusterRole}
+	meta, ref := metav1.ObjectMeta{GenerateName: rightsPrefix}, rbacv1.RoleRef{Kind: "ClusterRole", Name: clusterRole}
 	subjects := []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: u.Name}}
 	if namespace == "" {
 		_, err = rbac.ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, RoleRef: ref, Subjects: subjects}, metav1.CreateOptions{})

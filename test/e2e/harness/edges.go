@@ -11,11 +11,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/sandbox"
 	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness/guest"
 )
 
 const (
@@ -33,6 +33,7 @@ var edges [3]struct {
 
 func sharedEdge(t testing.TB, n int) *Cluster {
 	t.Helper()
+	NeedsSandbox(t, "sandboxes as further clusters")
 	edge := &edges[n-1]
 	edge.Lock()
 	defer edge.Unlock()
@@ -120,13 +121,7 @@ func (e *Edge) ChangeCluster(change func(*v1alpha1.Cluster)) {
 // KubeconfigFor returns a self-contained kubeconfig for the configuration of a sandbox or a proxy.
 func (e *Env) KubeconfigFor(config *rest.Config) []byte {
 	e.t.Helper()
-	const name = "test"
-	text, err := clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken, ClientCertificateData: config.CertData, ClientKeyData: config.KeyData}},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
-		CurrentContext: name,
-	})
+	text, err := clientcmd.Write(guest.KubeconfigOf(config))
 	check(e.t, err)
 	return text
 }

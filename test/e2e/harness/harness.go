@@ -1,4 +1,4 @@
-// Package harness runs davit's operator against a sandbox, one namespace for each test.
+// Package harness runs davit's operator against a sandbox or a named cluster, one namespace for each test.
 //
 // An [Env] is a namespace with clients. Its operator watches that namespace alone, so tests
 // run side by side and each may cut its own operator off. Methods fail the test instead of
@@ -9,6 +9,8 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
+	"os"
 	"strconv"
 	"sync"
 	"testing"
@@ -40,6 +42,7 @@ import (
 	"github.com/davit-io/davit/internal/sandbox"
 	"github.com/davit-io/davit/internal/sandbox/autoscaling"
 	"github.com/davit-io/davit/internal/sandbox/sandboxtest"
+	"github.com/davit-io/davit/test/e2e/harness/guest"
 )
 
 const (
@@ -81,11 +84,17 @@ func Main(m *testing.M) int {
 			forNodes.Stop()
 		}
 	}()
-	return sandboxtest.Main(m)
+	code := sandboxtest.Main(m)
+	if err := endStay(); err != nil {
+		fmt.Fprintln(os.Stderr, "cleaning the named cluster:", err)
+		return 1
+	}
+	return code
 }
 
-// A Cluster is a sandbox with clients.
+// A Cluster is a sandbox, or the named cluster, with clients.
 type Cluster struct {
+	// Sandbox is nil for the named cluster.
 	*sandbox.Sandbox
 	// Client reads from the server, never from a cache.
 	Client    client.WithWatch
@@ -94,6 +103,7 @@ type Cluster struct {
 	// installServices acts once.
 	installServices func() error
 	account         *operatorAccount
+	stay            *guest.Stay
 }
 
 // An Env is one test's namespace.
@@ -118,7 +128,7 @@ type Env struct {
 	shard string
 }
 
-// New returns a new namespace in the package's shared sandbox. No operator runs yet.
+// New returns a new namespace in the package's shared sandbox, or in the named cluster. No operator runs yet.
 func New(t testing.TB) *Env {
 	t.Helper()
 	return sharedCluster(t).NewEnv(t)
@@ -128,7 +138,11 @@ func sharedCluster(t testing.TB) *Cluster {
 	t.Helper()
 	shared.Lock()
 	defer shared.Unlock()
-	if shared.Cluster == nil {
+	switch {
+	case shared.Cluster != nil:
+	case namedKubeconfig != "":
+		shared.Cluster = namedCluster(t)
+	default:
 		shared.Cluster = connectHub(t, sandboxtest.Shared(t))
 	}
 	return shared.Cluster
@@ -142,6 +156,7 @@ func NewForNodes(t testing.TB) *Env {
 
 func nodesCluster(t testing.TB) *Cluster {
 	t.Helper()
+	NeedsSandbox(t, "simulated Nodes and a simulated cloud")
 	forNodes.Lock()
 	defer forNodes.Unlock()
 	if forNodes.Cluster == nil {
@@ -156,50 +171,73 @@ func nodesCluster(t testing.TB) *Cluster {
 // NewCluster starts a sandbox for a test that would disturb others, such as one that registers a webhook or an APIService.
 func NewCluster(t testing.TB) *Cluster {
 	t.Helper()
-	return connectHub(t, sandboxtest.New(t, sandbox.Options{}))
+	return connectHub(t, ownSandbox(t))
 }
 
 // NewBareCluster is NewCluster with nothing of davit's in it. Its operators have the account of the chart that the test installs.
 func NewBareCluster(t testing.TB) *Cluster {
 	t.Helper()
-	c := connect(t, sandboxtest.New(t, sandbox.Options{}))
+	c := connect(t, ownSandbox(t))
 	c.account.ownChart = true
 	return c
 }
 
+func ownSandbox(t testing.TB) *sandbox.Sandbox {
+	t.Helper()
+	NeedsSandbox(t, "a sandbox of its own")
+	return sandboxtest.New(t, sandbox.Options{})
+}
+
 func connectHub(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	t.Helper()
-	check(t, admission.Install(t.Context(), kubernetes.NewForConfigOrDie(s.RESTConfig())))
-	check(t, crds.Install(t.Context(), s.RESTConfig()))
-	return connect(t, s)
+	return connect(t, s).withDavit(t)
+}
+
+func (c *Cluster) withDavit(t testing.TB) *Cluster {
+	t.Helper()
+	check(t, admission.Install(t.Context(), c.Clientset))
+	check(t, crds.Install(t.Context(), c.RESTConfig()))
+	return c
 }
 
 // Connect gives the clients of a sandbox, and installs nothing of davit's.
 func Connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	t.Helper()
+	NeedsSandbox(t, "a sandbox of its own")
 	return connect(t, s)
 }
 
 func connect(t testing.TB, s *sandbox.Sandbox) *Cluster {
 	t.Helper()
-	config := s.RESTConfig()
+	return (&Cluster{Sandbox: s}).dial(t)
+}
+
+func (c *Cluster) dial(t testing.TB) *Cluster {
+	t.Helper()
+	config := c.RESTConfig()
 	config.WarningHandler = rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), upgrademgr.AddToScheme(scheme), services.AddToScheme(scheme)))
-	c, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
+	var err error
+	c.Client, err = client.NewWithWatch(config, client.Options{Scheme: scheme})
 	check(t, err)
-	clientset, err := kubernetes.NewForConfig(config)
+	c.Clientset, err = kubernetes.NewForConfig(config)
 	check(t, err)
-	return &Cluster{Sandbox: s, Client: c, Clientset: clientset, account: &operatorAccount{}, installServices: sync.OnceValue(func() error {
+	c.account, c.installServices = &operatorAccount{}, sync.OnceValue(func() error {
 		ctx := context.Background()
-		return errors.Join(admission.InstallServices(ctx, clientset, version.Own()), crds.InstallGroups(ctx, s.RESTConfig(), services.GroupVersion.Group))
-	})}
+		return errors.Join(admission.InstallServices(ctx, c.Clientset, version.Own()), crds.InstallGroups(ctx, c.RESTConfig(), services.GroupVersion.Group))
+	})
+	return c
 }
 
-// NewEnv returns a new namespace once pods can be created in it. It goes with the sandbox.
+// NewEnv returns a new namespace once pods can be created in it. It goes with the sandbox, or on the named cluster with the test.
 func (c *Cluster) NewEnv(t testing.TB) *Env {
 	t.Helper()
-	return c.NewEnvNamed(t, "test-"+rand.String(8))
+	prefix := "test"
+	if c.stay != nil {
+		prefix = guest.Word
+	}
+	return c.NewEnvNamed(t, prefix+"-"+rand.String(8))
 }
 
 // NewEnvNamed is NewEnv for a test that must choose the name.
@@ -211,6 +249,9 @@ func (c *Cluster) NewEnvNamed(t testing.TB, namespace string) *Env {
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(e.dump())
+		}
+		if c.stay != nil {
+			c.vacate(namespace)
 		}
 	})
 	e.Eventually("the default ServiceAccount", func() bool { return e.Exists("default", &corev1.ServiceAccount{}) })
