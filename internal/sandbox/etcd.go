@@ -12,6 +12,9 @@ import (
 
 const etcdSocket = "etcd.sock"
 
+// EtcdSocket returns the path of the hub's etcd, for a test that must store objects with the UIDs that they had elsewhere.
+func (s *Sandbox) EtcdSocket() string { return filepath.Join(s.hub.dir, etcdSocket) }
+
 // startEtcd serves on a Unix socket in a private folder, since etcd checks no credentials here.
 func (p *controlPlane) startEtcd(ctx context.Context, socket string) error {
 	cfg := embed.NewConfig()

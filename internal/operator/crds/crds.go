@@ -58,6 +58,15 @@ var definitions = sync.OnceValues(func() ([]definition, error) {
 	return all, nil
 })
 
+// All returns every module's CRDs, as they are installed.
+func All() (crds []*apiextensionsv1.CustomResourceDefinition, err error) {
+	all, err := definitions()
+	for _, d := range all {
+		crds = append(crds, d.crd.DeepCopy())
+	}
+	return crds, err
+}
+
 // addOlderVersion serves the services' older version with the same schema. With any other, a write through it would drop the journal.
 func (d *definition) addOlderVersion() {
 	spec := &d.crd.Spec

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -33,10 +34,21 @@ type handler struct {
 func New(callers *server.Callers) http.Handler {
 	h := &handler{callers: callers, diffs: make(chan struct{}, parallelDiffs), logs: make(chan struct{}, parallelLogs)}
 	mux := http.NewServeMux()
-	mux.Handle("POST "+instancePath+"/diff", h.admitted(h.diffInstance))
-	mux.Handle("POST "+manifestPath, h.admitted(h.diffManifest))
-	mux.Handle("GET "+instancePath+"/logs", h.admitted(h.streamLogs))
+	for pattern, serve := range h.routes() {
+		mux.Handle(pattern, h.admitted(serve))
+	}
 	return mux
+}
+
+// Routes lists the handler's, as the patterns of a mux.
+func Routes() []string { return slices.Sorted(maps.Keys(new(handler).routes())) }
+
+func (h *handler) routes() map[string]endpoint {
+	return map[string]endpoint{
+		"POST " + instancePath + "/diff": h.diffInstance,
+		"POST " + manifestPath:           h.diffManifest,
+		"GET " + instancePath + "/logs":  h.streamLogs,
+	}
 }
 
 // An endpoint returns an error only if it has sent nothing.

@@ -6,7 +6,9 @@ package web
 import (
 	"context"
 	"embed"
+	"maps"
 	"net/http"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/cache"
 
@@ -32,6 +34,24 @@ type dashboard struct {
 func New(ctx context.Context, callers *server.Callers, namespace string) http.Handler {
 	d := &dashboard{callers: callers, namespace: namespace, board: board.New(ctx, callers.Operator, namespace), rights: cache.NewLRUExpireCache(maxRights)}
 	mux := http.NewServeMux()
+	for pattern, handler := range d.routes() {
+		mux.Handle(pattern, handler)
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", policy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// Routes lists the dashboard's, as the patterns of a mux.
+func Routes() []string { return slices.Sorted(maps.Keys(new(dashboard).routes())) }
+
+func (d *dashboard) routes() map[string]http.Handler {
+	routes := map[string]http.Handler{}
 	for pattern, show := range map[string]view{
 		"/{$}":        listing("Overview", board.Kinds...),
 		"/instances":  listing("Instances", board.Instances),
@@ -51,7 +71,7 @@ func New(ctx context.Context, callers *server.Callers, namespace string) http.Ha
 
 		"/": func(*visitor) (*page, error) { return nil, errNoPage },
 	} {
-		mux.Handle("GET "+pattern, d.page(show))
+		routes["GET "+pattern] = d.page(show)
 	}
 	for pattern, propose := range map[string]proposer{
 		"/instances/{namespace}/{name}/{action}":  proposeOnInstance,
@@ -59,18 +79,11 @@ func New(ctx context.Context, callers *server.Callers, namespace string) http.Ha
 		"/topologies/{namespace}/{name}/{action}": proposeOnTopology,
 		"/rotations/{namespace}/{name}/{action}":  proposeOnRotation,
 	} {
-		mux.Handle("GET "+pattern, d.page(propose.preview))
-		mux.Handle("POST "+pattern, withForm(d.page(propose.confirm)))
+		routes["GET "+pattern] = d.page(propose.preview)
+		routes["POST "+pattern] = withForm(d.page(propose.confirm))
 	}
-	mux.Handle("GET /static/{file}", http.FileServerFS(files))
-	mux.Handle("POST /sign-in", withForm(http.HandlerFunc(d.signIn)))
-	mux.HandleFunc("POST /sign-out", signOut)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", policy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("Cache-Control", "no-store")
-		mux.ServeHTTP(w, r)
-	})
+	routes["GET /static/{file}"] = http.FileServerFS(files)
+	routes["POST /sign-in"] = withForm(http.HandlerFunc(d.signIn))
+	routes["POST /sign-out"] = http.HandlerFunc(signOut)
+	return routes
 }

@@ -34,6 +34,14 @@ var (
 	jsonTypes    = []string{jsonType}
 )
 
+// Routes lists the API's, as the patterns of a mux.
+func Routes() (patterns []string) {
+	for _, r := range routes {
+		patterns = append(patterns, r.method+" "+r.path)
+	}
+	return patterns
+}
+
 var routes = []route{
 	{get, "/server/info", (*call).info, nil},
 	{get, "/server/health", (*call).health, nil},
