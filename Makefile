@@ -9,7 +9,7 @@ GO_TEST := go test -vet=off -count=1
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen
 CRDS := internal/operator/crds
 
-.PHONY: help build test crash samples corners fuzz bench lint generate verify browser test-tools lint-tools moto-tools alerts-tools
+.PHONY: help build test crash samples corners fuzz bench lint generate verify fixture browser test-tools lint-tools moto-tools alerts-tools
 .PHONY: dist publish image image-shell release-lint release-test release-tools
 
 help: ## List the targets
@@ -43,9 +43,10 @@ lint: lint-tools ## Run go vet and golangci-lint on all code, the long tests inc
 	go vet -tags long ./...
 	"$(TOOLS)/lint/bin/golangci-lint" run ./...
 
-generate: ## Write the deepcopy functions, the CRDs and docs/reference
+generate: ## Write the deepcopy functions, the CRDs and docs/reference, and add to the public surface
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)
 	go run ./hack/reference docs/reference
+	go run ./hack/surface
 
 verify: ## Check that the generated files, go.mod and go.sum are current
 	@set -e; fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
@@ -56,6 +57,10 @@ verify: ## Check that the generated files, go.mod and go.sum are current
 	diff -ru docs/reference "$$fresh/reference" || \
 	{ echo 'Generated files are out of date: run make generate' >&2; exit 1; }
 	go mod tidy -diff
+
+fixture: test-tools ## Record what this version stores as the compatibility fixture NAME
+	$(if $(NAME),,$(error Name the fixture: make $@ NAME=v1.2.0))
+	$(GO_TEST) ./test/compat -run TestRecord -record '$(NAME)'
 
 # One target at a time: each build uses every core, and a link takes gigabytes.
 GORELEASER := "$(TOOLS)/release/bin/goreleaser" release --clean --parallelism 1 --timeout 2h
