@@ -9,7 +9,7 @@ GO_TEST := go test -vet=off -count=1
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen
 CRDS := internal/operator/crds
 
-.PHONY: help build test crash samples corners fuzz bench lint generate verify fixture browser test-tools lint-tools moto-tools alerts-tools
+.PHONY: help build test crash soak race samples corners fuzz bench lint generate verify fixture browser test-tools lint-tools moto-tools alerts-tools
 .PHONY: dist publish image image-shell release-lint release-test release-tools
 
 help: ## List the targets
@@ -23,6 +23,16 @@ test: test-tools browser ## Run the tests, all but the long ones
 
 crash: test-tools ## Cut the operator off at each of its writes (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Crash
+
+SEED ?= $(shell date +%s)
+FAULTS ?= 500
+soak: test-tools ## Run users of every kind under FAULTS faults (default: 500) from SEED, and keep the logs in bin/ (long)
+	@mkdir -p bin
+	$(GO_TEST) -timeout 24h -v -artifacts -outputdir "$(CURDIR)/bin" $(TESTFLAGS) -tags long ./test/soak -soak.seed $(SEED) -soak.faults $(FAULTS)
+
+# The tests that build davit themselves take the flag from GOFLAGS too.
+race: test-tools browser ## Run `make test` with the race detector, in the operators' processes too (long)
+	GOFLAGS="$$GOFLAGS -race" $(GO_TEST) -timeout 2h $(TESTFLAGS) ./...
 
 samples: test-tools ## Run the charts and manifests in ../shared/samples (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Samples

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"go.etcd.io/etcd/server/v3/embed"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -34,6 +35,10 @@ type controlPlane struct {
 	kubeconfig []byte
 	config     *rest.Config
 	client     kubernetes.Interface
+	etcd       *embed.Etcd
+	port       int
+	// endAPIServer kills it without ending the cluster.
+	endAPIServer func()
 
 	// alive ends, with the reason as its cause, when any part of the cluster ends.
 	alive context.Context
@@ -102,16 +107,22 @@ func (p *controlPlane) startAPIServer(ctx context.Context, creds *credentials) e
 		if err := p.connect(creds, port); err != nil {
 			return err
 		}
-		server, err := p.spawn(p.servers.APIServer, apiServerArgs(port))
-		if err != nil {
-			return err
-		}
-		if err := server.await(ctx, func(ctx context.Context) error { return apiServerReady(ctx, p.client) }); err != nil {
-			return err
-		}
-		p.watch(server)
-		return nil
+		p.port = port
+		return p.runAPIServer(ctx)
 	})
+}
+
+func (p *controlPlane) runAPIServer(ctx context.Context) error {
+	server, err := p.spawn(p.servers.APIServer, apiServerArgs(p.port))
+	if err != nil {
+		return err
+	}
+	if err := server.await(ctx, func(ctx context.Context) error { return apiServerReady(ctx, p.client) }); err != nil {
+		return err
+	}
+	unwatch := p.watch(server)
+	p.endAPIServer = func() { unwatch(); server.kill() }
+	return nil
 }
 
 // connect prepares the kubeconfig and the client for an API server on port.
@@ -175,6 +186,6 @@ func (p *controlPlane) spawn(path string, args []string) (*process, error) {
 }
 
 // watch makes the end of proc the end of the cluster.
-func (p *controlPlane) watch(proc *process) {
-	context.AfterFunc(proc.running, func() { p.fail(context.Cause(proc.running)) })
+func (p *controlPlane) watch(proc *process) (unwatch func() bool) {
+	return context.AfterFunc(proc.running, func() { p.fail(context.Cause(proc.running)) })
 }

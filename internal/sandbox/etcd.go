@@ -36,6 +36,7 @@ func (p *controlPlane) startEtcd(ctx context.Context, socket string) error {
 	if err != nil {
 		return err
 	}
+	p.etcd = etcd
 	p.onStop(etcd.Close)
 	go func() {
 		<-etcd.Server.StopNotify()

@@ -33,6 +33,8 @@ type Fault struct {
 	Message string
 	// Status is 400 if it is zero.
 	Status int `xml:"-"`
+	// Acts lets an intercepted call take effect before its answer is replaced.
+	Acts bool `xml:"-"`
 }
 
 func faultf(code, format string, args ...any) *Fault {
@@ -98,6 +100,9 @@ func (c *Cloud) answer(call Call) (any, *Fault) {
 	}
 	if c.intercept != nil {
 		if fault := c.intercept(call); fault != nil {
+			if fault.Acts {
+				_, _ = act.do(c, call) // the caller never hears how it went
+			}
 			return nil, fault
 		}
 	}

@@ -2,6 +2,7 @@ package cut_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -228,6 +229,28 @@ func TestInject(t *testing.T) {
 	r.wantStored("a")
 	r.Inject(nil)
 	r.must(r.create(r.proxied, "busy"))
+}
+
+func TestAMishapSparesTheClient(t *testing.T) {
+	r := newRig(t)
+	failure := &apierrors.NewInternalError(errors.New("no news")).ErrStatus
+	mishaps := map[string]*cut.Mishap{"lost": {}, "unheard": {Acts: true}, "denied": {Acts: true, Answer: failure}, "late": {Acts: true, Late: time.Millisecond}}
+	r.Disturb(func(request cut.Request) *cut.Mishap { return mishaps[request.Name] })
+	for name := range mishaps {
+		if r.create(r.proxied, name) == nil {
+			t.Errorf("the client was told that %s is created", name)
+		}
+	}
+	sandboxtest.Eventually(t, "the late write", func() (bool, error) {
+		_, err := r.direct.CoreV1().Secrets(r.namespace).Get(t.Context(), "late", metav1.GetOptions{})
+		return err == nil, err
+	})
+	changes, err := r.proxied.CoreV1().Secrets(r.namespace).Watch(t.Context(), metav1.ListOptions{FieldSelector: "metadata.name=none"})
+	r.must(err)
+	r.Drop()
+	r.wantEnded(changes)
+	r.must(r.create(r.proxied, "after"))
+	r.wantStored("after", "denied", "late", "unheard")
 }
 
 func TestALogIsStreamedOverHTTP2(t *testing.T) {

@@ -20,7 +20,6 @@ import (
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -54,7 +53,7 @@ type circuit struct {
 	proxies []*Proxy
 	log     []*Request
 	trap    *trap
-	inject  func(Request) *metav1.Status
+	disturb func(Request) *Mishap
 	delay   time.Duration
 	dead    bool
 	held    *heldRequest
@@ -169,15 +168,6 @@ func (p *Proxy) Reset() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.log = nil
-}
-
-// Inject answers each request for which answer returns a status with that error, in the
-// server's stead. Such a request is recorded, but cannot be the one that is cut.
-// Calls of answer never overlap. Inject(nil) ends it.
-func (p *Proxy) Inject(answer func(Request) *metav1.Status) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.inject = answer
 }
 
 // Delay adds d to the round trip of each request from now on. Requests wait side by side.

@@ -1,7 +1,6 @@
 package cut
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -15,9 +14,9 @@ import (
 
 // A verdict is what to do with a request. With no field set, it is to pass it on.
 type verdict struct {
-	dead     bool
-	injected *metav1.Status
-	trap     *trap
+	dead   bool
+	mishap *Mishap
+	trap   *trap
 }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
@@ -37,12 +36,9 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	case v.trap != nil:
 		p.spring(v.trap, record, &heldRequest{via: p, request: r.Clone(p.life), body: body})
 		hangUp()
-	case v.injected != nil:
-		status := *v.injected
-		status.Code = cmp.Or(status.Code, http.StatusInternalServerError)
+	case v.mishap != nil:
 		p.wait(r.Context())
-		p.setStatus(record, int(status.Code))
-		writeStatus(w, status)
+		p.befall(v.mishap, w, record, &heldRequest{via: p, request: r.Clone(p.life), body: body})
 	default:
 		setBody(r, body)
 		p.forward(w, r, record)
@@ -58,16 +54,16 @@ func (p *Proxy) admit(record *Request) verdict {
 	defer p.turn.Unlock()
 
 	p.mu.Lock()
-	dead, inject, armed := p.dead, p.inject, p.trap
+	dead, disturb, armed := p.dead, p.disturb, p.trap
 	p.mu.Unlock()
 	if dead {
 		return verdict{dead: true}
 	}
 	var v verdict
-	if inject != nil {
-		v.injected = inject(*record)
+	if disturb != nil {
+		v.mishap = disturb(*record)
 	}
-	if v.injected == nil && armed != nil && armed.match(*record) {
+	if v.mishap == nil && armed != nil && armed.match(*record) {
 		v.trap = armed
 	}
 
@@ -76,7 +72,7 @@ func (p *Proxy) admit(record *Request) verdict {
 	p.log = append(p.log, record)
 	if v.trap != nil {
 		p.dead = true
-	} else if v.injected == nil && !isRead(record.Method) {
+	} else if v.mishap == nil && !isRead(record.Method) {
 		p.inFlight.Add(1)
 	}
 	return v
