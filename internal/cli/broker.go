@@ -8,6 +8,7 @@ import (
 
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 func newBrokerCommand(g *globals) *cobra.Command {
@@ -32,13 +33,13 @@ func newBrokerListCommand(g *globals) *cobra.Command {
 		Args:              takes(0, 0),
 		ValidArgsFunction: positions(),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			brokers, err := h.ListBrokers(cmd.Context())
+			brokers, err := h.backing().ListBrokers(cmd.Context())
 			if err != nil {
 				return err
 			}
-			summaries := make([]client.BrokerSummary, len(brokers))
+			summaries := make([]backing.BrokerSummary, len(brokers))
 			for i := range brokers {
-				summaries[i] = client.SummarizeBroker(&brokers[i])
+				summaries[i] = backing.SummarizeBroker(&brokers[i])
 			}
 			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
 			return output.write(cmd.OutOrStdout(), summaries, func() {
@@ -74,7 +75,7 @@ It is refused while ServiceInstances or ServiceBindings use the broker, and name
 		ValidArgsFunction: positions(g.completeKind("ServiceBroker")),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, args []string) error {
 			err := follow.watch(cmd, "Removing", "davit broker list", func(ctx context.Context, progress *view.Progress) error {
-				return h.RemoveBroker(ctx, args[0], follow.wait, progress.Remark)
+				return h.backing().RemoveBroker(ctx, args[0], follow.wait, progress.Remark)
 			})
 			said := "Removed ServiceBroker %s."
 			switch {

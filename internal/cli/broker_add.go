@@ -16,11 +16,11 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 type brokerAddCommand struct {
-	change                    client.BrokerChange
+	change                    backing.BrokerChange
 	follow                    serviceWait
 	username, caFile          string
 	passwordStdin, tokenStdin bool
@@ -71,7 +71,7 @@ func (a *brokerAddCommand) run(cmd *cobra.Command, h hub, args []string) (err er
 		added  bool
 	)
 	err = a.follow.watch(cmd, "Reading the catalog", "davit broker list", func(ctx context.Context, progress *view.Progress) (err error) {
-		broker, added, err = h.AddBroker(ctx, a.change, progress.Remark)
+		broker, added, err = h.backing().AddBroker(ctx, a.change, progress.Remark)
 		return err
 	})
 	if err != nil {
@@ -80,7 +80,7 @@ func (a *brokerAddCommand) run(cmd *cobra.Command, h hub, args []string) (err er
 	if isCleartext(a.change.URL) {
 		view.Warn(cmd.ErrOrStderr(), "over http://, the broker's password and the credentials of its services cross the network unencrypted")
 	}
-	summary, verb := client.SummarizeBroker(broker), "Updated"
+	summary, verb := backing.SummarizeBroker(broker), "Updated"
 	if added {
 		verb = "Added"
 	}
@@ -98,7 +98,7 @@ func (a *brokerAddCommand) run(cmd *cobra.Command, h hub, args []string) (err er
 }
 
 // readCredentials is nil if none are given.
-func (a *brokerAddCommand) readCredentials(cmd *cobra.Command, in *input) (*client.BrokerCredentials, error) {
+func (a *brokerAddCommand) readCredentials(cmd *cobra.Command, in *input) (*backing.BrokerCredentials, error) {
 	flags, flag := cmd.Flags(), "--password-stdin"
 	if err := cmp.Or(atMostOne(flags, "password-stdin", "token-stdin"), atMostOne(flags, "username", "token-stdin")); err != nil {
 		return nil, err
@@ -128,9 +128,9 @@ func (a *brokerAddCommand) readCredentials(cmd *cobra.Command, in *input) (*clie
 	case strings.ContainsFunc(secret, unicode.IsControl):
 		return nil, fmt.Errorf("%s: the standard input must be one line of UTF-8 text", flag)
 	case a.tokenStdin:
-		return &client.BrokerCredentials{Token: secret}, nil
+		return &backing.BrokerCredentials{Token: secret}, nil
 	default:
-		return &client.BrokerCredentials{Username: a.username, Password: secret}, nil
+		return &backing.BrokerCredentials{Username: a.username, Password: secret}, nil
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	services "github.com/davit-io/davit/api/services/v1"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 	"github.com/davit-io/davit/internal/render/values"
 	"github.com/davit-io/davit/internal/textfile"
 )
@@ -43,7 +43,7 @@ func (p *parameterFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&p.from, "parameters-from", nil, "secret parameters from a JSON object in a Secret of the namespace, as `SECRET:KEY` (repeatable)")
 }
 
-func (p *parameterFlags) read(in *input) (parameters client.ServiceParameters, err error) {
+func (p *parameterFlags) read(in *input) (parameters backing.Parameters, err error) {
 	for _, text := range p.from {
 		name, key, _ := strings.Cut(text, ":")
 		// The error quotes nothing: these may be the parameters themselves.

@@ -11,6 +11,9 @@ import (
 
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
+	"github.com/davit-io/davit/internal/client/rotations"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/iam"
 )
 
@@ -23,6 +26,10 @@ type hub struct {
 }
 
 func (h hub) key(name string) client.Key { return client.Key{Namespace: h.namespace, Name: name} }
+
+func (h hub) backing() *backing.Client       { return backing.On(h.Client) }
+func (h hub) rotations() *rotations.Client   { return rotations.On(h.Client) }
+func (h hub) topologies() *topologies.Client { return topologies.On(h.Client) }
 
 func (g *globals) connect() (hub, error) {
 	cluster, err := g.chosenCluster()

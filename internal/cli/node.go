@@ -9,7 +9,7 @@ import (
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/rotations"
 )
 
 func newNodeCommand(g *globals) *cobra.Command {
@@ -43,18 +43,18 @@ func (s *rotationSubmission) run(cmd *cobra.Command, h hub, submit func() (*upgr
 		return err
 	}
 	if !s.wait {
-		return s.output.write(out, client.SummarizeRotation(written), func() {
-			view.Say(out, "Submitted RollingUpgrade %s: see %s.", h.key(written.Name), client.RotationCommand("status", written))
+		return s.output.write(out, rotations.Summarize(written), func() {
+			view.Say(out, "Submitted RollingUpgrade %s: see %s.", h.key(written.Name), rotations.Command("status", written))
 		})
 	}
 	progress := view.NewProgress(cmd.ErrOrStderr(), "Waiting for the operator")
-	ru, err := h.FollowRotation(cmd.Context(), written, progress)
+	ru, err := h.rotations().Follow(cmd.Context(), written, progress)
 	if progress.Close(); err != nil && cmd.Context().Err() != nil {
-		return errors.New("stopped watching, and the rotation goes on: see " + client.RotationCommand("status", written))
+		return errors.New("stopped watching, and the rotation goes on: see " + rotations.Command("status", written))
 	} else if err != nil {
 		return err
 	}
-	summary, failure := client.SummarizeRotation(ru), client.RotationFailure(ru)
+	summary, failure := rotations.Summarize(ru), rotations.Failure(ru)
 	return errors.Join(failure, s.output.write(out, summary, func() {
 		if view.RotationNodes(out, summary); failure == nil {
 			view.Say(out, "RollingUpgrade %s is %s.", h.key(ru.Name), view.RotationState(summary))
@@ -64,7 +64,7 @@ func (s *rotationSubmission) run(cmd *cobra.Command, h hub, submit func() (*upgr
 
 func (g *globals) completeRotations(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return g.complete(cmd, prefix, func(ctx context.Context, h hub) (words []string, err error) {
-		all, err := h.ListRotations(ctx, h.namespace)
+		all, err := h.rotations().List(ctx, h.namespace)
 		for i := range all {
 			words = append(words, described(all[i].Name, all[i].Spec.AsgName, string(all[i].Status.CurrentStatus)))
 		}
@@ -92,12 +92,12 @@ func newNodeStatusCommand(g *globals) *cobra.Command {
 			case allNamespaces:
 				return errors.New("--all-namespaces is for the list: leave the name out, or give its namespace with -n")
 			}
-			ru, err := h.FindRotation(cmd.Context(), h.key(args[0]))
+			ru, err := h.rotations().Find(cmd.Context(), h.key(args[0]))
 			if err != nil || follow.wait {
 				return follow.run(cmd, h, func() (*upgrademgr.RollingUpgrade, error) { return ru, err })
 			}
 			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr(), h.ShardOfCluster(cmd.Context(), ru.Spec.Cluster))
-			summary := client.SummarizeRotation(ru)
+			summary := rotations.Summarize(ru)
 			return follow.output.write(cmd.OutOrStdout(), summary, func() { view.RotationStatus(cmd.OutOrStdout(), summary) })
 		}),
 	}
@@ -108,13 +108,13 @@ func newNodeStatusCommand(g *globals) *cobra.Command {
 }
 
 func listRotations(cmd *cobra.Command, h hub, output format, allNamespaces bool) error {
-	all, err := h.ListRotations(cmd.Context(), h.scope(allNamespaces))
+	all, err := h.rotations().List(cmd.Context(), h.scope(allNamespaces))
 	if err != nil {
 		return err
 	}
-	summaries := make([]client.RotationSummary, len(all))
+	summaries := make([]rotations.Summary, len(all))
 	for i := range all {
-		summaries[i] = client.SummarizeRotation(&all[i])
+		summaries[i] = rotations.Summarize(&all[i])
 	}
 	defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
 	return output.write(cmd.OutOrStdout(), summaries, func() {
@@ -135,12 +135,12 @@ func newNodePauseCommand(g *globals) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: positions(g.completeRotations),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, args []string) error {
-			ru, err := h.PauseRotation(cmd.Context(), h.key(args[0]))
+			ru, err := h.rotations().Pause(cmd.Context(), h.key(args[0]))
 			if err != nil {
 				return err
 			}
-			return output.write(cmd.OutOrStdout(), client.SummarizeRotation(ru), func() {
-				view.Say(cmd.OutOrStdout(), "Paused RollingUpgrade %s. To go on, run %s.", h.key(ru.Name), client.RotationCommand("resume", ru))
+			return output.write(cmd.OutOrStdout(), rotations.Summarize(ru), func() {
+				view.Say(cmd.OutOrStdout(), "Paused RollingUpgrade %s. To go on, run %s.", h.key(ru.Name), rotations.Command("resume", ru))
 			})
 		}),
 	}
@@ -157,7 +157,7 @@ func newNodeResumeCommand(g *globals) *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: positions(g.completeRotations),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, args []string) error {
-			return change.run(cmd, h, func() (*upgrademgr.RollingUpgrade, error) { return h.ResumeRotation(cmd.Context(), h.key(args[0])) })
+			return change.run(cmd, h, func() (*upgrademgr.RollingUpgrade, error) { return h.rotations().Resume(cmd.Context(), h.key(args[0])) })
 		}),
 	}
 	change.add(cmd)

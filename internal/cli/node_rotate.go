@@ -13,7 +13,7 @@ import (
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/rotations"
 )
 
 func newNodeRotateCommand(g *globals) *cobra.Command {
@@ -37,7 +37,9 @@ The operator makes the plan too, so you need no AWS credentials.`,
 			if spec.AsgName, spec.Cluster = args[0], g.cluster; plan {
 				return printRotationPlan(cmd, h, change.output, spec)
 			}
-			return change.run(cmd, h, func() (*upgrademgr.RollingUpgrade, error) { return h.Rotate(cmd.Context(), h.namespace, spec) })
+			return change.run(cmd, h, func() (*upgrademgr.RollingUpgrade, error) {
+				return h.rotations().Start(cmd.Context(), h.namespace, spec)
+			})
 		}),
 	}
 	change.add(cmd)
@@ -94,7 +96,7 @@ func addSeconds(flags *pflag.FlagSet, name, usage string, set func(seconds int))
 
 func printRotationPlan(cmd *cobra.Command, h hub, output format, spec upgrademgr.RollingUpgradeSpec) error {
 	progress := view.NewProgress(cmd.ErrOrStderr(), "Planning")
-	plan, err := h.PlanRotation(cmd.Context(), h.namespace, spec, &planObserver{Progress: progress})
+	plan, err := h.rotations().Plan(cmd.Context(), h.namespace, spec, &planObserver{Progress: progress})
 	if progress.Close(); plan == nil {
 		return err
 	}
@@ -107,7 +109,7 @@ type planObserver struct {
 	said string
 }
 
-func (o *planObserver) ObserveRotation(s client.RotationSummary) {
+func (o *planObserver) ObserveRotation(s rotations.Summary) {
 	if !s.Status.Ended() && s.Message != o.said {
 		o.said = s.Message
 		o.Remark(s.Message)

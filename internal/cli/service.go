@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 func newServiceCommand(g *globals) *cobra.Command {
@@ -38,7 +38,7 @@ func newServiceListCommand(g *globals) *cobra.Command {
 		Args:              takes(0, 0),
 		ValidArgsFunction: positions(),
 		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			all, err := h.ListServices(cmd.Context(), h.scope(allNamespaces))
+			all, err := h.backing().List(cmd.Context(), h.scope(allNamespaces))
 			if err != nil {
 				return err
 			}
@@ -60,7 +60,7 @@ func newServiceListCommand(g *globals) *cobra.Command {
 func newMarketplaceCommand(g *globals) *cobra.Command {
 	var (
 		output format
-		query  client.MarketQuery
+		query  backing.MarketQuery
 	)
 	cmd := &cobra.Command{
 		Use:   "marketplace [OFFERING [PLAN]]",
@@ -78,7 +78,7 @@ which takes the right to read its credentials.`,
 			args = append(args, "", "")
 			query.Namespace, query.Offering, query.Plan = h.namespace, args[0], args[1]
 			progress := view.NewProgress(cmd.ErrOrStderr(), "Reading the catalogs")
-			offers, warnings, err := h.Marketplace(cmd.Context(), query)
+			offers, warnings, err := h.backing().Marketplace(cmd.Context(), query)
 			progress.Close()
 			if warn(cmd, warnings); err != nil {
 				return err
@@ -110,7 +110,7 @@ func warn(cmd *cobra.Command, warnings []string) {
 func (g *globals) completeServices(kinds ...string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return g.complete(cmd, prefix, func(ctx context.Context, h hub) (words []string, err error) {
-			all, err := h.ListServices(ctx, h.namespace)
+			all, err := h.backing().List(ctx, h.namespace)
 			for _, s := range all {
 				if slices.Contains(kinds, s.Kind) {
 					words = append(words, described(s.Name, s.Kind, string(s.State)))
@@ -125,7 +125,7 @@ func (g *globals) completeServices(kinds ...string) cobra.CompletionFunc {
 func (g *globals) completeOffers(at int) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return g.complete(cmd, prefix, func(ctx context.Context, h hub) (words []string, err error) {
-			offers, _, err := h.Marketplace(ctx, client.MarketQuery{Namespace: h.namespace, Broker: cmd.Flag("broker").Value.String()})
+			offers, _, err := h.backing().Marketplace(ctx, backing.MarketQuery{Namespace: h.namespace, Broker: cmd.Flag("broker").Value.String()})
 			for _, o := range offers {
 				if len(args) == at {
 					words = append(words, view.Clean(o.Offering))

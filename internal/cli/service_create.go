@@ -13,6 +13,7 @@ import (
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 // A serviceSubmission is what `service create` and `service bind` do with their order.
@@ -30,11 +31,11 @@ func (s *serviceSubmission) add(cmd *cobra.Command, externalName *string, update
 	cmd.Flags().BoolVar(&s.plan, "plan", false, "show what would be sent, with values from Secrets masked, and change nothing")
 }
 
-func (s *serviceSubmission) run(cmd *cobra.Command, h hub, name string, order client.ServiceOrder) error {
-	change, out := client.ServiceChange{Key: h.key(name), Order: order, Update: s.update}, cmd.OutOrStdout()
+func (s *serviceSubmission) run(cmd *cobra.Command, h hub, name string, order backing.Order) error {
+	change, out := backing.Change{Key: h.key(name), Order: order, Update: s.update}, cmd.OutOrStdout()
 	if s.plan {
 		progress := view.NewProgress(cmd.ErrOrStderr(), "Planning")
-		preview, err := h.PreviewService(cmd.Context(), change)
+		preview, err := h.backing().Preview(cmd.Context(), change)
 		if progress.Close(); preview == nil {
 			return err
 		}
@@ -43,15 +44,15 @@ func (s *serviceSubmission) run(cmd *cobra.Command, h hub, name string, order cl
 	}
 	var object services.Object
 	err := s.watch(cmd, "Waiting for the operator", h.serviceList(), func(ctx context.Context, progress *view.Progress) (err error) {
-		if object, err = h.SubmitService(ctx, change); err == nil && s.wait {
-			object, err = h.FollowService(ctx, object, progress)
+		if object, err = h.backing().Submit(ctx, change); err == nil && s.wait {
+			object, err = h.backing().Follow(ctx, object, progress)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	summary := client.SummarizeService(object)
+	summary := backing.Summarize(object)
 	return s.output.write(out, summary, func() {
 		if summary.State == client.StateReady {
 			view.ServiceReady(out, summary)
@@ -64,7 +65,7 @@ func (s *serviceSubmission) run(cmd *cobra.Command, h hub, name string, order cl
 func newServiceCreateCommand(g *globals) *cobra.Command {
 	var (
 		change serviceSubmission
-		order  client.InstanceOrder
+		order  backing.InstanceOrder
 		watch  bool
 	)
 	cmd := &cobra.Command{
@@ -107,7 +108,7 @@ replace all the parameters in the spec.`,
 
 type serviceBindCommand struct {
 	change                  serviceSubmission
-	order                   client.BindingOrder
+	order                   backing.BindingOrder
 	template                string
 	rotateEvery, rotatedTTL time.Duration
 }

@@ -9,6 +9,7 @@ import (
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 // A serviceRemoval is one object in the result of `service delete`, for programs.
@@ -21,7 +22,7 @@ type serviceRemoval struct {
 }
 
 type serviceDeleteCommand struct {
-	removal              client.ServiceRemoval
+	removal              backing.Removal
 	follow               serviceWait
 	plan, ignoreNotFound bool
 }
@@ -56,7 +57,7 @@ Creating it again under the same name adopts it. That also ends a deletion that 
 func (d *serviceDeleteCommand) run(cmd *cobra.Command, h hub, args []string) error {
 	out, output := cmd.OutOrStdout(), &d.follow.output
 	d.removal.Key = h.key(args[0])
-	deletion, err := h.PlanServiceDeletion(cmd.Context(), d.removal)
+	deletion, err := h.backing().PlanDeletion(cmd.Context(), d.removal)
 	if d.ignoreNotFound && errors.Is(err, client.ErrNotFound) {
 		return output.write(out, []serviceRemoval{}, func() { view.Say(out, "There is no service %s in namespace %s.", args[0], h.namespace) })
 	} else if err != nil {
@@ -77,7 +78,7 @@ func (d *serviceDeleteCommand) run(cmd *cobra.Command, h hub, args []string) err
 	err = d.follow.watch(cmd, "Waiting for the operator", h.serviceList(), func(ctx context.Context, progress *view.Progress) (err error) {
 		objects, err = deletion.Submit(ctx)
 		for i := 0; i < len(objects) && err == nil && d.follow.wait; i++ {
-			objects[i], err = h.FollowService(ctx, objects[i], progress)
+			objects[i], err = h.backing().Follow(ctx, objects[i], progress)
 		}
 		return err
 	})
@@ -90,7 +91,7 @@ func (d *serviceDeleteCommand) run(cmd *cobra.Command, h hub, args []string) err
 func (d *serviceDeleteCommand) print(cmd *cobra.Command, h hub, objects []services.Object) error {
 	out, removals := cmd.OutOrStdout(), make([]serviceRemoval, len(objects))
 	for i, object := range objects {
-		s := client.SummarizeService(object)
+		s := backing.Summarize(object)
 		if removals[i] = (serviceRemoval{Kind: s.Kind, Name: s.Name, Namespace: s.Namespace}); object.Order().DeletionPolicy == services.DeletionOrphan {
 			removals[i].Kept = s.ID
 		}

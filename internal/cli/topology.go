@@ -11,7 +11,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 func newTopologyCommand(g *globals) *cobra.Command {
@@ -31,10 +31,10 @@ func newTopologyCommand(g *globals) *cobra.Command {
 // onTopology makes the body of a command whose first argument names a Topology. It gets the other arguments.
 func (g *globals) onTopology(run func(*cobra.Command, hub, *v1alpha1.Topology, []string) error) func(*cobra.Command, []string) error {
 	return g.onHub(func(cmd *cobra.Command, h hub, args []string) error {
-		if err := client.CheckTopologyKey(h.key(args[0])); err != nil {
+		if err := topologies.CheckKey(h.key(args[0])); err != nil {
 			return err
 		}
-		t, err := h.Topology(cmd.Context(), h.key(args[0]))
+		t, err := h.topologies().Get(cmd.Context(), h.key(args[0]))
 		if err != nil {
 			return err
 		}
@@ -49,7 +49,7 @@ func (g *globals) completeInTopology(words func(*v1alpha1.Topology) []string) co
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) {
-			t, err := h.Topology(ctx, h.key(args[0]))
+			t, err := h.topologies().Get(ctx, h.key(args[0]))
 			if err != nil {
 				return nil, err
 			}
@@ -72,10 +72,12 @@ func newTopologyStatusCommand(g *globals) *cobra.Command {
 	)
 	list, show := listTopologies(g, &task.output, &allNamespaces), g.onTopology(func(cmd *cobra.Command, h hub, t *v1alpha1.Topology, _ []string) error {
 		if task.wait {
-			return task.run(cmd, h, func(*view.TaskProgress) (*client.TaskTicket, error) { return h.JoinTask(cmd.Context(), t) })
+			return task.run(cmd, h, func(*view.TaskProgress) (*topologies.TaskTicket, error) {
+				return h.topologies().JoinTask(cmd.Context(), t)
+			})
 		}
 		defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr(), h.ShardOfCluster(cmd.Context(), t.Spec.Cluster))
-		details := client.DetailsOfTopology(t)
+		details := topologies.DetailsOf(t)
 		return task.output.write(cmd.OutOrStdout(), details, func() { view.TopologyStatus(cmd.OutOrStdout(), details, time.Now()) })
 	})
 	cmd := &cobra.Command{
@@ -121,7 +123,7 @@ func newTopologyListCommand(g *globals) *cobra.Command {
 
 func listTopologies(g *globals, output *format, allNamespaces *bool) func(*cobra.Command, []string) error {
 	return g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-		summaries, err := h.ListTopologies(cmd.Context(), h.scope(*allNamespaces))
+		summaries, err := h.topologies().List(cmd.Context(), h.scope(*allNamespaces))
 		if err != nil {
 			return err
 		}
@@ -148,7 +150,7 @@ func newTopologyLogsCommand(g *globals) *cobra.Command {
 		ValidArgsFunction: positions(g.completeKind("Topology")),
 		RunE: g.onTopology(func(cmd *cobra.Command, h hub, t *v1alpha1.Topology, _ []string) error {
 			silent := true
-			err := h.ReadTopologyLog(cmd.Context(), t, follow, func(entry v1alpha1.LogEntry) {
+			err := h.topologies().ReadLog(cmd.Context(), t, follow, func(entry v1alpha1.LogEntry) {
 				detail := entry.Level == v1alpha1.LevelDebug || entry.Kind == v1alpha1.EventStep || entry.Kind == v1alpha1.EventAttribute
 				if (debug || !detail) && (node == "" || entry.Node == node) {
 					silent = false

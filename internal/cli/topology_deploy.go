@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
@@ -36,7 +36,7 @@ func (f *inputFlags) read(cmd *cobra.Command) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		layer, err := client.ParseInputs(file, data)
+		layer, err := topologies.ParseInputs(file, data)
 		if err != nil {
 			return nil, err
 		}
@@ -99,14 +99,14 @@ func (d *topologyDeployCommand) run(cmd *cobra.Command, h hub, args []string) er
 	if err != nil {
 		return err
 	}
-	plan, err := h.PlanDeployment(cmd.Context(), request)
+	plan, err := h.topologies().PlanDeployment(cmd.Context(), request)
 	if err != nil {
 		return err
 	}
 	if d.task.dryRun {
-		return d.task.preview(cmd, "deploy "+request.Key.String(), func() (*client.TopologyPreview, error) { return plan.Preview(cmd.Context()) })
+		return d.task.preview(cmd, "deploy "+request.Key.String(), func() (*topologies.Preview, error) { return plan.Preview(cmd.Context()) })
 	}
-	return d.task.run(cmd, h, func(progress *view.TaskProgress) (*client.TaskTicket, error) {
+	return d.task.run(cmd, h, func(progress *view.TaskProgress) (*topologies.TaskTicket, error) {
 		for _, warning := range plan.Warnings() {
 			progress.Remark(warning)
 		}
@@ -118,9 +118,9 @@ func (d *topologyDeployCommand) run(cmd *cobra.Command, h hub, args []string) er
 	})
 }
 
-func (d *topologyDeployCommand) request(cmd *cobra.Command, h hub, args []string) (request client.Deployment, err error) {
+func (d *topologyDeployCommand) request(cmd *cobra.Command, h hub, args []string) (request topologies.Deployment, err error) {
 	flags := cmd.Flags()
-	request = client.Deployment{
+	request = topologies.Deployment{
 		Key: h.key(args[0]), ResetInputs: d.resetInputs, Cluster: h.cluster, TargetNamespace: d.targetNamespace,
 		ServiceAccount: given(flags, "service-account", d.serviceAccount), Prefix: given(flags, "prefix", d.prefix),
 		Timeout: given(flags, "timeout", metav1.Duration{Duration: d.timeout}), JobTimeout: given(flags, "job-timeout", metav1.Duration{Duration: d.jobTimeout}),

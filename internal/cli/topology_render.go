@@ -11,6 +11,7 @@ import (
 
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
@@ -33,7 +34,7 @@ addresses, ports and the values of get_secret.
 		Example: `  davit topology render ./shop --name shop --input greeting=hello`,
 		Args:    takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := client.CheckTopologyKey(client.Key{Namespace: cmp.Or(g.namespace, "default"), Name: r.options.ID}); err != nil {
+			if err := topologies.CheckKey(client.Key{Namespace: cmp.Or(g.namespace, "default"), Name: r.options.ID}); err != nil {
 				return err
 			}
 			return r.run(cmd, args[0])
@@ -61,12 +62,12 @@ func (r *topologyRenderCommand) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	renderings, err := client.RenderTopology(compiled)
+	renderings, err := topologies.Render(compiled)
 	if err != nil {
 		return err
 	}
-	warnings := client.WarningsOf(compiled)
-	if !r.showValues && client.MaskRenderings(renderings) {
+	warnings := topologies.WarningsOf(compiled)
+	if !r.showValues && topologies.MaskRenderings(renderings) {
 		warnings = append(warnings, "the values of Secrets are masked: --show-values prints them")
 	}
 	for _, warning := range warnings {

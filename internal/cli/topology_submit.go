@@ -10,6 +10,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 // A taskSubmission is what the commands have in common that start a Topology's task or act on one.
@@ -32,13 +33,13 @@ func (s *taskSubmission) addWithDryRun(cmd *cobra.Command, shows string) {
 
 // ask is run for one request.
 func (s *taskSubmission) ask(cmd *cobra.Command, h hub, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) error {
-	return s.run(cmd, h, func(*view.TaskProgress) (*client.TaskTicket, error) {
-		return h.SubmitRequest(cmd.Context(), t, request)
+	return s.run(cmd, h, func(*view.TaskProgress) (*topologies.TaskTicket, error) {
+		return h.topologies().SubmitRequest(cmd.Context(), t, request)
 	})
 }
 
 // run submits a task, follows it, and prints how it ended.
-func (s *taskSubmission) run(cmd *cobra.Command, h hub, submit func(*view.TaskProgress) (*client.TaskTicket, error)) error {
+func (s *taskSubmission) run(cmd *cobra.Command, h hub, submit func(*view.TaskProgress) (*topologies.TaskTicket, error)) error {
 	report, err := s.follow(cmd, h, submit)
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func (s *taskSubmission) run(cmd *cobra.Command, h hub, submit func(*view.TaskPr
 	out := cmd.OutOrStdout()
 	if !s.wait {
 		return s.output.write(out, report, func() {
-			view.Say(out, "Submitted to Topology %s: see %s.", report.Key(), client.TopologyCommand("status", report.Key()))
+			view.Say(out, "Submitted to Topology %s: see %s.", report.Key(), topologies.Command("status", report.Key()))
 		})
 	}
 	failure := report.Err()
@@ -60,7 +61,7 @@ func (s *taskSubmission) run(cmd *cobra.Command, h hub, submit func(*view.TaskPr
 	}))
 }
 
-func (s *taskSubmission) follow(cmd *cobra.Command, h hub, submit func(*view.TaskProgress) (*client.TaskTicket, error)) (*client.TaskReport, error) {
+func (s *taskSubmission) follow(cmd *cobra.Command, h hub, submit func(*view.TaskProgress) (*topologies.TaskTicket, error)) (*topologies.TaskReport, error) {
 	jobs := cmd.OutOrStdout()
 	if s.output != formatText {
 		jobs = cmd.ErrOrStderr()
@@ -75,23 +76,23 @@ func (s *taskSubmission) follow(cmd *cobra.Command, h hub, submit func(*view.Tas
 		return ticket.Report(), nil
 	}
 	progress.Begin(ticket)
-	report, err := h.FollowTask(cmd.Context(), ticket, progress)
+	report, err := h.topologies().FollowTask(cmd.Context(), ticket, progress)
 	if err != nil && cmd.Context().Err() != nil {
-		err = errors.New("stopped watching, and the task goes on: see " + client.TopologyCommand("status", h.key(ticket.Topology.Name), "--watch"))
+		err = errors.New("stopped watching, and the task goes on: see " + topologies.Command("status", h.key(ticket.Topology.Name), "--watch"))
 	}
 	return report, err
 }
 
-func printTaskResult(out, stderr io.Writer, r *client.TaskReport) {
+func printTaskResult(out, stderr io.Writer, r *topologies.TaskReport) {
 	switch key, task := r.Key(), r.Task; {
 	case r.Deleted && r.TaskID == "":
 		view.Say(out, "Deleted Topology %s. Its objects stay, as plain Helm releases.", key)
 	case r.Deleted:
 		view.Say(out, "Undeployed and deleted Topology %s.", key)
 	case task.State == v1alpha1.TaskCanceled:
-		view.Say(out, "Canceled the task %s (%s) of %s.", task.ID, client.TaskName(task), key)
+		view.Say(out, "Canceled the task %s (%s) of %s.", task.ID, topologies.TaskName(task), key)
 	case task.Type.Undeploys():
-		view.Say(out, "Undeployed %s. Its record stays: %s deletes it.", key, client.TopologyCommand("undeploy", key))
+		view.Say(out, "Undeployed %s. Its record stays: %s deletes it.", key, topologies.Command("undeploy", key))
 	case task.Type == v1alpha1.TaskDeploy:
 		view.Say(out, "Deployed %s as revision %d, in namespace %s on %s.", key, task.Revision, r.TargetNamespace, client.ClusterName(r.Cluster))
 		view.Outputs(out, r.Outputs)
@@ -101,13 +102,13 @@ func printTaskResult(out, stderr io.Writer, r *client.TaskReport) {
 		if task.Error != "" {
 			view.Warn(stderr, "it went on after a failure: "+task.Error)
 		}
-		view.Say(out, "Finished the %s of %s.", client.TaskName(task), key)
+		view.Say(out, "Finished the %s of %s.", topologies.TaskName(task), key)
 		view.Outputs(out, task.Outputs)
 	}
 }
 
 // preview prints what a task would do. what is the rest of a sentence that begins with "Would".
-func (s *taskSubmission) preview(cmd *cobra.Command, what string, work func() (*client.TopologyPreview, error)) error {
+func (s *taskSubmission) preview(cmd *cobra.Command, what string, work func() (*topologies.Preview, error)) error {
 	progress := view.NewProgress(cmd.ErrOrStderr(), "Comparing with the cluster")
 	preview, err := work()
 	if progress.Close(); err != nil {

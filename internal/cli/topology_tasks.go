@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
@@ -34,7 +34,7 @@ at the node's min_instances and max_instances. The number holds through updates,
 				return err
 			}
 			if task.dryRun {
-				return task.preview(cmd, "scale "+h.key(t.Name).String(), func() (*client.TopologyPreview, error) { return h.PreviewScale(cmd.Context(), t, request) })
+				return task.preview(cmd, "scale "+h.key(t.Name).String(), func() (*topologies.Preview, error) { return h.topologies().PreviewScale(cmd.Context(), t, request) })
 			}
 			return task.ask(cmd, h, t, request)
 		}),
@@ -90,7 +90,7 @@ Ctrl-C only stops watching. The inputs are the workflow's, and anyone who can re
 			}
 			if task.dryRun {
 				what := fmt.Sprintf("run the workflow %s of %s", request.Workflow, h.key(t.Name))
-				return task.preview(cmd, what, func() (*client.TopologyPreview, error) { return h.PreviewRun(cmd.Context(), t, request) })
+				return task.preview(cmd, what, func() (*topologies.Preview, error) { return h.topologies().PreviewRun(cmd.Context(), t, request) })
 			}
 			return task.ask(cmd, h, t, request)
 		}),
@@ -102,7 +102,9 @@ Ctrl-C only stops watching. The inputs are the workflow's, and anyone who can re
 }
 
 func (g *globals) completeWorkflows(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) { return h.Workflows(ctx, h.key(args[0])) })
+	return g.complete(cmd, prefix, func(ctx context.Context, h hub) ([]string, error) {
+		return h.topologies().Workflows(ctx, h.key(args[0]))
+	})
 }
 
 func newTopologyCancelCommand(g *globals) *cobra.Command {
@@ -128,13 +130,13 @@ func steerCommand(g *globals, action v1alpha1.TopologyAction, state v1alpha1.Tas
 	cmd.ValidArgsFunction = positions(g.completeKind("Topology"), g.completeInTopology(func(t *v1alpha1.Topology) (ids []string) {
 		for i := range t.Status.Tasks {
 			if task := &t.Status.Tasks[i]; task.State == state {
-				ids = append(ids, described(task.ID, client.TaskName(task)))
+				ids = append(ids, described(task.ID, topologies.TaskName(task)))
 			}
 		}
 		return ids
 	}))
 	cmd.RunE = g.onTopology(func(cmd *cobra.Command, h hub, t *v1alpha1.Topology, args []string) error {
-		id, err := client.ChooseTask(t, strings.Join(args, ""), state)
+		id, err := topologies.ChooseTask(t, strings.Join(args, ""), state)
 		if err != nil {
 			return err
 		}

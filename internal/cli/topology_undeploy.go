@@ -9,7 +9,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 type topologyUndeployCommand struct {
@@ -52,11 +52,11 @@ func (u *topologyUndeployCommand) run(cmd *cobra.Command, h hub, t *v1alpha1.Top
 	}
 	switch {
 	case u.task.dryRun:
-		return u.task.preview(cmd, what+h.key(t.Name).String(), func() (*client.TopologyPreview, error) { return h.PreviewUndeploy(ctx, t, u.abandon) })
+		return u.task.preview(cmd, what+h.key(t.Name).String(), func() (*topologies.Preview, error) { return h.topologies().PreviewUndeploy(ctx, t, u.abandon) })
 	case u.abandon:
-		return u.task.run(cmd, h, func(*view.TaskProgress) (*client.TaskTicket, error) { return h.AbandonTopology(ctx, t) })
+		return u.task.run(cmd, h, func(*view.TaskProgress) (*topologies.TaskTicket, error) { return h.topologies().Abandon(ctx, t) })
 	case limit != nil:
-		if t, err = h.LimitDeletion(ctx, t, limit); err != nil {
+		if t, err = h.topologies().LimitDeletion(ctx, t, limit); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,8 @@
 // A change is made in two steps. A method such as [Client.Deploy] reads what is there and returns a [Plan],
 // which can be previewed. [Plan.Submit] checks it and only then writes, so that bad input changes nothing.
 // The operator does the work; [Client.Follow] only watches, and may be given up at any time.
+//
+// It has Instances and what they are made of. The optional modules each have a package below it.
 package client
 
 import (
@@ -12,7 +14,6 @@ import (
 	"fmt"
 	"strings"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -128,7 +129,7 @@ func (c *Client) Private() *Client {
 
 // CheckCredentials asks the hub whether it knows the user.
 func (c *Client) CheckCredentials(ctx context.Context) error {
-	_, err := c.cluster.Clientset.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	_, err := c.Whoami(ctx)
 	return err
 }
 
@@ -183,7 +184,7 @@ func CheckKey(key Key) error {
 	if len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
 		return fmt.Errorf("%.80q is no valid name: use at most %d lower-case letters, digits, '-' and '.', with a letter or digit at each end", key.Name, maxReleaseName)
 	}
-	return checkNamespace(key.Namespace)
+	return CheckNamespace(key.Namespace)
 }
 
 // maxReleaseName is Helm's limit.
@@ -197,7 +198,8 @@ func CheckReleaseKey(key Key) error {
 	return CheckKey(key)
 }
 
-func checkNamespace(name string) error {
+// CheckNamespace refuses what cannot name a namespace.
+func CheckNamespace(name string) error {
 	if len(validation.IsDNS1123Label(name)) > 0 {
 		return fmt.Errorf("%.80q is no valid namespace: use at most 63 lower-case letters, digits and '-', with a letter or digit at each end", name)
 	}
@@ -236,7 +238,7 @@ func (c *Client) find(ctx context.Context, key Key) (*v1alpha1.Instance, error) 
 // List reads the Instances of a namespace, or of all if it is empty. The selector is of labels, and may be empty.
 func (c *Client) List(ctx context.Context, namespace, selector string) ([]v1alpha1.Instance, error) {
 	if namespace != "" {
-		if err := checkNamespace(namespace); err != nil {
+		if err := CheckNamespace(namespace); err != nil {
 			return nil, err
 		}
 	}

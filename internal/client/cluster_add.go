@@ -49,7 +49,7 @@ func (change ClusterChange) check() error {
 	namespaces := slices.Concat(change.Grant.Namespaces, change.Revoke,
 		slices.DeleteFunc(slices.Clone(change.Grant.TargetNamespaces), func(name string) bool { return name == "*" }))
 	for _, name := range append(namespaces, cmp.Or(change.SecretNamespace, v1alpha1.LeaseNamespace)) {
-		if err := checkNamespace(name); err != nil {
+		if err := CheckNamespace(name); err != nil {
 			return err
 		}
 	}

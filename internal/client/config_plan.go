@@ -240,7 +240,7 @@ func (p *ConfigPlan) preflight(ctx context.Context) (remarks []string, err error
 	switch _, err = p.engine().Preflight(ctx, p.inst); {
 	case err == nil:
 		return remarks, nil
-	case outOfSight(err) && !hopeless(err):
+	case OutOfSight(err) && !hopeless(err):
 		return append(remarks, "The check before the change is left to the operator: "+Brief(err)), nil
 	case p.disturbed(ctx):
 		return remarks, nil

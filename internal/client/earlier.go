@@ -112,7 +112,7 @@ func (c *Client) reusedDefaults(ctx context.Context, inst *v1alpha1.Instance, e 
 		return e.values.stack.Defaults, nil
 	}
 	r, err := c.record(ctx, inst, cmp.Or(e.revision, e.deployed))
-	if outOfSight(err) {
+	if OutOfSight(err) {
 		return "", fmt.Errorf("the earlier chart's defaults are in Helm's record, which --reset-then-reuse-values does not need: %w", err)
 	}
 	if err != nil {

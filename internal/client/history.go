@@ -50,7 +50,7 @@ func (c *Client) History(ctx context.Context, key Key) (History, error) {
 		return History{}, err
 	}
 	revisions, err := c.recordedHistory(ctx, inst)
-	if outOfSight(err) {
+	if OutOfSight(err) {
 		return History{Revisions: journalHistory(inst), Unread: err}, nil
 	}
 	return History{Revisions: revisions}, err

@@ -139,7 +139,7 @@ func (r *logReader) scan(ctx context.Context, inst *v1alpha1.Instance) error {
 	if r.target, err = r.client.ClusterOf(ctx, inst); err == nil {
 		err = r.scanAll(ctx, inst)
 	}
-	if !outOfSight(err) {
+	if !OutOfSight(err) {
 		return err
 	}
 	r.target = nil

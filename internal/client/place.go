@@ -11,7 +11,8 @@ import (
 // ClusterName names a place's cluster in a sentence.
 func ClusterName(cluster string) string { return cmp.Or(cluster, "the hub") }
 
-func checkClusterName(name *string) error {
+// CheckClusterName refuses what cannot name a Cluster. Nil and the hub's empty name pass.
+func CheckClusterName(name *string) error {
 	if name != nil && *name != "" && !fleet.IsName(*name) {
 		return fmt.Errorf("%.80q is no valid name of a Cluster: `davit cluster list` shows those that there are", *name)
 	}

@@ -30,7 +30,7 @@ func (p *Plan) preflight(ctx context.Context) (remarks []string, err error) {
 	if denial := <-admitted; denial != nil {
 		return nil, denial
 	}
-	if outOfSight(err) && !hopeless(err) || p.deniedToUser(ctx, err) || len(inst.Spec.DependsOn) > 0 && suppliable(err) {
+	if OutOfSight(err) && !hopeless(err) || p.deniedToUser(ctx, err) || len(inst.Spec.DependsOn) > 0 && suppliable(err) {
 		return []string{fmt.Sprintf("The check before the change is left to the operator: %s", Brief(err))}, nil
 	}
 	return nil, refusal(p.key, err)

@@ -39,7 +39,7 @@ func (r ProfileRequest) check() error {
 		return fmt.Errorf("%.80q is no valid release name: use at most %d lower-case letters, digits, '-' and '.', with a letter or digit at each end", *name, maxReleaseName)
 	}
 	if namespace := r.TargetNamespace; namespace != nil && *namespace != "" {
-		return checkNamespace(*namespace)
+		return CheckNamespace(*namespace)
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func (c *Client) headers(ctx context.Context, inst *v1alpha1.Instance) (headers 
 		headers, err = records.List(ctx)
 	}
 	adopting := inst.Spec.Adopt && inst.Status.Revision == 0
-	if outOfSight(err) && !diverged(inst) && !adopting {
+	if OutOfSight(err) && !diverged(inst) && !adopting {
 		return journalHeaders(inst), nil
 	}
 	return headers, err

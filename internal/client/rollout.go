@@ -38,7 +38,7 @@ func (c *Client) GetRollout(ctx context.Context, key Key) (*v1alpha1.Rollout, er
 
 // ListRollouts reads the Rollouts of a namespace, or of all if it is empty.
 func (c *Client) ListRollouts(ctx context.Context, namespace string) ([]v1alpha1.Rollout, error) {
-	if err := checkNamespace(namespace); namespace != "" && err != nil {
+	if err := CheckNamespace(namespace); namespace != "" && err != nil {
 		return nil, err
 	}
 	var list v1alpha1.RolloutList

@@ -89,38 +89,35 @@ func (c *Client) FollowRollout(ctx context.Context, written *v1alpha1.Rollout, o
 	var (
 		key      = ctrlclient.ObjectKeyFromObject(written)
 		deleted  = written.DeletionTimestamp != nil
-		keep     = c.polledVigil("", observer.Remark)
 		mind     = c.shardMinder(observer.Remark)
+		last     *RolloutReport
 		specRead bool
 	)
-	for {
-		began := time.Now()
+	pause := func(took time.Duration) time.Duration {
+		return max(rolloutPoll, rolloutIdleness*min(took, c.patience.poll))
+	}
+	err := c.Poll(ctx, Polling{Pause: pause, Remark: observer.Remark}, func() (done, read bool, err error) {
 		report, err := c.ReportRollout(ctx, key)
 		switch gone := errors.Is(err, ErrNotFound) || err == nil && report.Rollout.UID != written.UID; {
 		case gone && deleted:
-			return nil, nil
+			return true, true, nil
 		case gone:
-			return nil, fmt.Errorf("the Rollout %s was deleted meanwhile", key)
+			return false, false, fmt.Errorf("the Rollout %s was deleted meanwhile", key)
 		case kube.IsRefusal(err):
-			return nil, fmt.Errorf("the change was submitted, but cannot be followed: %w", err)
+			return false, false, fmt.Errorf("the change was submitted, but cannot be followed: %w", err)
 		case err == nil:
 			if specRead = report.Rollout.Status.ObservedGeneration >= report.Rollout.Generation; specRead {
 				observer.ObserveRollout(report)
 			}
 			if specRead && !deleted && rests(report) {
-				return report, nil
+				last = report
+				return true, true, nil
 			}
 			mind(ctx, report.Shards)
 		}
-		if err := keep(ctx, specRead); err != nil {
-			return nil, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(max(rolloutPoll, min(rolloutIdleness*time.Since(began), c.patience.poll*rolloutIdleness))):
-		}
-	}
+		return false, specRead, nil
+	})
+	return last, err
 }
 
 func rests(report *RolloutReport) bool {

@@ -86,7 +86,7 @@ func (c *Client) previewCluster(ctx context.Context, prospect rollout.Prospect, 
 	}
 	engine := &release.Engine{Hub: c.hub, Fleet: c.engine.Fleet, Renderer: c.engine.Renderer, Inputs: &inputs.Resolver{Hub: c.hub, Store: c.store, AWS: c.engine.Inputs.AWS, Drafts: drafts}}
 	switch change, err := engine.Preview(ctx, prospect.Instance, staged...); {
-	case outOfSight(err):
+	case OutOfSight(err):
 		preview.Unseen, preview.Note = true, Brief(err)
 	case err != nil:
 		preview.Error = err.Error()

@@ -56,11 +56,11 @@ func (s Settings) Check() error {
 		return errors.New("waiting for Jobs is part of the wait for readiness: ask for both, or not for Jobs")
 	}
 	for _, namespace := range []string{s.TargetNamespace, s.StorageNamespace} {
-		if err := checkNamespace(namespace); namespace != "" && err != nil {
+		if err := CheckNamespace(namespace); namespace != "" && err != nil {
 			return err
 		}
 	}
-	return cmp.Or(checkClusterName(s.Cluster), checkTimeouts(s.Timeouts), checkFieldRules(s.IgnoreFields), postrender.Check(s.PostRender(nil)))
+	return cmp.Or(CheckClusterName(s.Cluster), checkTimeouts(s.Timeouts), checkFieldRules(s.IgnoreFields), postrender.Check(s.PostRender(nil)))
 }
 
 func isSet(flag *bool, to bool) bool { return flag != nil && *flag == to }

@@ -15,8 +15,8 @@ import (
 	"github.com/davit-io/davit/internal/kube/fleet"
 )
 
-// outOfSight reports whether a release's cluster is down, or closed to the user. The operator may still get at it.
-func outOfSight(err error) bool {
+// OutOfSight reports whether a release's cluster is down, or closed to the user. The operator may still get at it.
+func OutOfSight(err error) bool {
 	_, unanswered := errors.AsType[*url.Error](err)
 	return fleet.IsUnavailable(err) || unanswered && !errors.Is(err, context.Canceled) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
 }

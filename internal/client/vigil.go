@@ -21,35 +21,69 @@ func (c *Client) keepVigil(ctx context.Context, latest func() *v1alpha1.Instance
 	return wait.PollUntilContextCancel(ctx, c.patience.poll, false, func(ctx context.Context) (bool, error) {
 		inst := latest()
 		v.shard = v1alpha1.ShardOf(inst)
-		seen, err := c.readPulse(ctx, v.shard)
-		if ctx.Err() != nil {
-			return false, nil
-		}
-		text, err := v.check(time.Now(), seen, err, inst.Status.ObservedGeneration >= inst.Generation)
-		if text != "" {
-			remark(text)
-		}
-		return false, err
+		return false, c.takePulse(ctx, v, inst.Status.ObservedGeneration >= inst.Generation, remark)
 	})
 }
 
-// polledVigil is keepVigil for a follower that polls. It calls the result at each turn, and gives up on its error.
-// It goes by the shard of a cluster, or by the main operator for none.
-func (c *Client) polledVigil(cluster string, remark func(string)) func(ctx context.Context, specRead bool) error {
-	v, lastBeat := newVigil(c.patience, time.Now()), time.Now()
-	return func(ctx context.Context, specRead bool) error {
-		if time.Since(lastBeat) < c.patience.poll || ctx.Err() != nil {
-			return nil
+// Polling says whose work [Client.Poll] waits for.
+type Polling struct {
+	// Cluster is the one whose shard does the work. Without it, that is the main operator.
+	Cluster string
+	// Module is what --enable must name for the change to be read, if anything.
+	Module string
+	// Pause gives the rest after a look that took so long.
+	Pause  func(took time.Duration) time.Duration
+	Remark func(string)
+}
+
+// Every is a Pause that does not vary.
+func Every(pause time.Duration) func(time.Duration) time.Duration {
+	return func(time.Duration) time.Duration { return pause }
+}
+
+// Poll calls look until it is done or fails, or no operator is at work. read is whether the operator has seen the change.
+// Its error may be ErrNoOperator.
+func (c *Client) Poll(ctx context.Context, p Polling, look func() (done, read bool, err error)) error {
+	v, lastPulse := newVigil(c.patience, time.Now()), time.Now()
+	for {
+		began := time.Now()
+		done, read, err := look()
+		if done || err != nil {
+			return err
 		}
-		v.shard = c.ShardOfCluster(ctx, cluster)
-		seen, readErr := c.readPulse(ctx, v.shard)
-		lastBeat = time.Now()
-		text, err := v.check(lastBeat, seen, readErr, specRead)
-		if text != "" {
-			remark(text)
+		if time.Since(lastPulse) >= c.patience.poll && ctx.Err() == nil {
+			v.shard = c.ShardOfCluster(ctx, p.Cluster)
+			if err := c.takePulse(ctx, v, read, func(text string) { p.remark(text, read) }); err != nil {
+				return err
+			}
+			lastPulse = time.Now()
 		}
-		return err
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(p.Pause(time.Since(began))):
+		}
 	}
+}
+
+func (p Polling) remark(text string, read bool) {
+	if !read && p.Module != "" {
+		text += " It needs --enable " + p.Module + "."
+	}
+	p.Remark(text)
+}
+
+// takePulse shows a vigil its shard's Lease. It returns the reason to give up, if there is one.
+func (c *Client) takePulse(ctx context.Context, v *vigil, specRead bool, remark func(string)) error {
+	seen, readErr := c.readPulse(ctx, v.shard)
+	if ctx.Err() != nil {
+		return nil
+	}
+	text, err := v.check(time.Now(), seen, readErr, specRead)
+	if text != "" {
+		remark(text)
+	}
+	return err
 }
 
 // A vigil judges whether an operator is at work. It goes by the renewals that

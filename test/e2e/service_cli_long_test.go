@@ -18,7 +18,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 	"github.com/davit-io/davit/internal/sandbox/market"
 	"github.com/davit-io/davit/test/e2e/harness"
 	"github.com/davit-io/davit/test/e2e/harness/servicetest"
@@ -69,7 +69,7 @@ func TestServiceCommandsEndAtAFailure(t *testing.T) {
 
 func TestServiceCommandsKeepAndAdopt(t *testing.T) {
 	serviceCLIOnBoth(t, func(t *testing.T, c serviceCLI) {
-		id := serviceCLIJSON[client.ServiceSummary](c, "service create db postgres small @").ID
+		id := serviceCLIJSON[backing.Summary](c, "service create db postgres small @").ID
 		c.says("service bind db db")
 		writes := c.Writes()
 		c.fails("service delete db --keep", "instance/db or binding/db")
@@ -81,7 +81,7 @@ func TestServiceCommandsKeepAndAdopt(t *testing.T) {
 		c.says("service delete db --ignore-not-found", "There is no service db")
 
 		c.says("service create db postgres small @ --plan", "would adopt "+id)
-		expectSame(t, "the id", serviceCLIJSON[client.ServiceSummary](c, "service create db postgres small @").ID, id)
+		expectSame(t, "the id", serviceCLIJSON[backing.Summary](c, "service create db postgres small @").ID, id)
 		c.says("service bind db db --plan", "would adopt")
 		c.says("service bind db db")
 		c.ExpectWrites(writes)
@@ -171,7 +171,7 @@ func TestServiceCommandsRefuseBadInput(t *testing.T) {
 		} {
 			c.fails(line, want)
 		}
-		expectSame(t, "the objects", len(serviceCLIJSON[[]client.ServiceSummary](c, "service list")), 1)
+		expectSame(t, "the objects", len(serviceCLIJSON[[]backing.Summary](c, "service list")), 1)
 		c.ExpectOnServer(1, 0)
 
 		c.run(1, "service bind app "+c.Namespace+"/audit --plan -n "+c.Namespace+"-absent")
@@ -237,7 +237,7 @@ func TestServiceCommandsForBrokers(t *testing.T) {
 	right.says(add+front.URL+login+" --ca-file "+authority, "postgres")
 
 	offered := func() bool {
-		return slices.ContainsFunc(serviceCLIJSON[[]client.Offer](c, "service marketplace"), func(o client.Offer) bool { return o.Broker == name })
+		return slices.ContainsFunc(serviceCLIJSON[[]backing.Offer](c, "service marketplace"), func(o backing.Offer) bool { return o.Broker == name })
 	}
 	c.says(add + front.URL + " --namespaces other")
 	expectSame(t, "whether it is offered to a stranger", offered(), false)

@@ -11,7 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 	"github.com/davit-io/davit/internal/sandbox/market"
 	"github.com/davit-io/davit/test/e2e/harness"
 	"github.com/davit-io/davit/test/e2e/harness/servicetest"
@@ -94,9 +94,9 @@ func TestServiceCommands(t *testing.T) {
 		c.says("service marketplace postgres @", "postgres large, from", "storageGB integer minimum 1, maximum 1000", "role string enum reader|writer")
 
 		const create = "service create db postgres small @ --set storageGB=5 --parameters-from admin:json"
-		plan := serviceCLIJSON[client.ServicePreview](c, create+" --plan")
+		plan := serviceCLIJSON[backing.Preview](c, create+" --plan")
 		expectParts(t, string(plan.Request.Body), `"adminPassword": "***"`, `"storageGB": 5`)
-		expectSame(t, "the verdict", plan.Schema, client.SchemaFits)
+		expectSame(t, "the verdict", plan.Schema, backing.SchemaFits)
 		c.fails(create+" --set storageGB=0", "storageGB: must be at least 1")
 		expectSame(t, "whether a plan or a refusal leaves an object", s.ServiceInstance("db").Exists(), false)
 		s.ExpectWrites("")

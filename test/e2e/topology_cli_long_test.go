@@ -14,7 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/test/e2e/harness"
 	tt "github.com/davit-io/davit/test/e2e/harness/topologytest"
 )
@@ -165,7 +165,7 @@ func TestTopologyCLILife(t *testing.T) {
 	c.ok("deploy @ "+first+" --dry-run --input password="+topologyCLISecret+"-too", "Login changed", "Web left", "1 to update")
 	second := "deploy @ " + c.file(tt.File(tt.Web("Web"), topologyCLILogin, topologyCLIInputs))
 	c.ok(second+" --dry-run", "Login left", "Web left", "Report removed")
-	var report client.TaskReport
+	var report topologies.TaskReport
 	if err := json.Unmarshal([]byte(c.ok(second+" -o json").Stdout), &report); err != nil {
 		t.Fatal(err)
 	}

@@ -9,11 +9,11 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 // Marketplace prints one row for each plan.
-func Marketplace(w io.Writer, offers []client.Offer) {
+func Marketplace(w io.Writer, offers []backing.Offer) {
 	rows := [][]string{{"OFFERING", "PLAN", "BROKER", "FREE", "BINDABLE", "DESCRIPTION"}}
 	for _, o := range offers {
 		from := brokerCell(o.Broker)
@@ -33,7 +33,7 @@ func yesOrNo(yes bool) string {
 }
 
 // Plans prints each plan with its parameters.
-func Plans(w io.Writer, offers []client.Offer) {
+func Plans(w io.Writer, offers []backing.Offer) {
 	var lines []string
 	for i, o := range offers {
 		if i > 0 {
@@ -44,7 +44,7 @@ func Plans(w io.Writer, offers []client.Offer) {
 			facts = append(facts, "data centre: "+o.DataCenter)
 		}
 		lines = slices.Concat(lines,
-			[]string{strong.Render(oneLine(fmt.Sprintf("%s %s, from %s", o.Offering, o.Name, client.ServerName(o.Broker))))},
+			[]string{strong.Render(oneLine(fmt.Sprintf("%s %s, from %s", o.Offering, o.Name, backing.ServerName(o.Broker))))},
 			indent("  ", oneLine(o.Description), oneLine(strings.Join(facts, ", "))),
 			parameterTable("create", o.Schemas.Create))
 		if update := o.Schemas.Update; update != nil && (o.Schemas.Create == nil || !bytes.Equal(update.Raw, o.Schemas.Create.Raw)) {

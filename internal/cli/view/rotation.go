@@ -12,14 +12,15 @@ import (
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/rotations"
 )
 
 // RotationState words how a rotation that rests stands.
-func RotationState(s client.RotationSummary) string {
+func RotationState(s rotations.Summary) string {
 	return explained(ansi.Strip(phaseCell(s)), s.Message)
 }
 
-func phaseCell(s client.RotationSummary) string {
+func phaseCell(s rotations.Summary) string {
 	switch {
 	case s.Status == upgrademgr.PhaseCompleted:
 		return good.Render(string(s.Status))
@@ -32,7 +33,7 @@ func phaseCell(s client.RotationSummary) string {
 }
 
 // Rotations prints one row for each rotation.
-func Rotations(w io.Writer, summaries []client.RotationSummary, now time.Time) {
+func Rotations(w io.Writer, summaries []rotations.Summary, now time.Time) {
 	rows := [][]string{{"NAME", "NAMESPACE", "GROUP", "CLUSTER", "STATUS", "CURRENT", "CREATED", "MESSAGE"}}
 	for _, s := range summaries {
 		rows = append(rows, []string{
@@ -64,12 +65,12 @@ func nodeTable(nodes []upgrademgr.Member, failed bool) []string {
 }
 
 // RotationNodes prints the table of a rotation's nodes.
-func RotationNodes(w io.Writer, s client.RotationSummary) {
+func RotationNodes(w io.Writer, s rotations.Summary) {
 	write(styled(w), nodeTable(s.Nodes, s.Status == upgrademgr.PhaseError)...)
 }
 
 // RotationStatus prints a rotation's state and its nodes.
-func RotationStatus(w io.Writer, s client.RotationSummary) {
+func RotationStatus(w io.Writer, s rotations.Summary) {
 	facts := [][]string{
 		{"RollingUpgrade:", s.Namespace + "/" + s.Name},
 		{"Group:", cell(s.Group) + " on " + oneLine(client.ClusterName(s.Cluster))},
@@ -117,11 +118,11 @@ func blockedPods(pods []upgrademgr.BlockedPod) []string {
 
 // A roster is what a Progress last saw of a rotation.
 type roster struct {
-	rotation *client.RotationSummary
+	rotation *rotations.Summary
 }
 
 // ObserveRotation shows a table of the nodes on a terminal, and elsewhere a line for each step.
-func (p *Progress) ObserveRotation(s client.RotationSummary) {
+func (p *Progress) ObserveRotation(s rotations.Summary) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	news := p.roster.observe(s)
@@ -131,11 +132,11 @@ func (p *Progress) ObserveRotation(s client.RotationSummary) {
 	p.show(news)
 }
 
-func (r *roster) observe(s client.RotationSummary) (news []step) {
+func (r *roster) observe(s rotations.Summary) (news []step) {
 	if r.rotation == nil {
 		news = append(news, step{state: heading, text: fmt.Sprintf("RollingUpgrade %s/%s of group %s", s.Namespace, s.Name, s.Group)})
 	}
-	before, was := cmp.Or(r.rotation, &client.RotationSummary{}), map[string]upgrademgr.Member{}
+	before, was := cmp.Or(r.rotation, &rotations.Summary{}), map[string]upgrademgr.Member{}
 	for _, m := range before.Nodes {
 		was[m.InstanceID] = m
 	}

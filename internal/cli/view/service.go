@@ -13,12 +13,13 @@ import (
 
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 func brokerCell(broker string) string { return cmp.Or(oneLine(broker), "(Service Manager)") }
 
 // Brokers prints one row for each ServiceBroker.
-func Brokers(w io.Writer, brokers []client.BrokerSummary) {
+func Brokers(w io.Writer, brokers []backing.BrokerSummary) {
 	rows := [][]string{{"NAME", "STATE", "URL", "NAMESPACES", "OFFERINGS", "MESSAGE"}}
 	for _, b := range brokers {
 		rows = append(rows, []string{b.Name, stateCell(b.State), cell(b.URL), cmp.Or(oneLine(strings.Join(b.Namespaces, ",")), "(all)"), number(len(b.Offerings)), oneLine(b.Message)})
@@ -27,7 +28,7 @@ func Brokers(w io.Writer, brokers []client.BrokerSummary) {
 }
 
 // Offerings prints a broker's offerings with their plans.
-func Offerings(w io.Writer, offerings []client.OfferingSummary) {
+func Offerings(w io.Writer, offerings []backing.OfferingSummary) {
 	var rows [][]string
 	for _, o := range offerings {
 		rows = append(rows, []string{cell(o.Name), cell(strings.Join(o.Plans, ", "))})
@@ -36,7 +37,7 @@ func Offerings(w io.Writer, offerings []client.OfferingSummary) {
 }
 
 // Services prints a table of the instances, and one of the bindings. A message is whole, as no other command shows it.
-func Services(w io.Writer, all []client.ServiceSummary, now time.Time) {
+func Services(w io.Writer, all []backing.Summary, now time.Time) {
 	instances := [][]string{{"INSTANCE", "NAMESPACE", "OFFERING", "PLAN", "BROKER", "STATE", "CREATED", "MESSAGE"}}
 	bindings := [][]string{{"BINDING", "NAMESPACE", "INSTANCE", "SECRET", "STATE", "CREATED", "MESSAGE"}}
 	for _, s := range all {
@@ -60,35 +61,35 @@ func Services(w io.Writer, all []client.ServiceSummary, now time.Time) {
 }
 
 // ServiceReady prints the result of a provision or a bind.
-func ServiceReady(w io.Writer, s client.ServiceSummary) {
+func ServiceReady(w io.Writer, s backing.Summary) {
 	if s.Kind == services.BindingKind {
 		Say(w, "%s is ready: its credentials are in the Secret %s.", s.Title(), s.Secret)
 		return
 	}
-	Say(w, "%s is ready: %s %s from %s.", s.Title(), s.Offering, s.Plan, client.ServerName(s.Broker))
+	Say(w, "%s is ready: %s %s from %s.", s.Title(), s.Offering, s.Plan, backing.ServerName(s.Broker))
 	if s.DashboardURL != "" {
 		Say(w, "Dashboard: %s", s.DashboardURL)
 	}
 }
 
-var schemaVerdicts = map[client.SchemaVerdict]string{
-	client.SchemaFits:    "The parameters fit the plan's schema.",
-	client.SchemaAbsent:  "The plan has no schema for the parameters.",
-	client.SchemaUnknown: "The parameters could not be checked against the plan's schema.",
+var schemaVerdicts = map[backing.SchemaVerdict]string{
+	backing.SchemaFits:    "The parameters fit the plan's schema.",
+	backing.SchemaAbsent:  "The plan has no schema for the parameters.",
+	backing.SchemaUnknown: "The parameters could not be checked against the plan's schema.",
 }
 
 // ServicePreview prints what would be sent.
-func ServicePreview(w io.Writer, p *client.ServicePreview) {
-	title, server := fmt.Sprintf("%s %s/%s", p.Kind, p.Namespace, p.Name), client.ServerName(p.Broker)
+func ServicePreview(w io.Writer, p *backing.Preview) {
+	title, server := fmt.Sprintf("%s %s/%s", p.Kind, p.Namespace, p.Name), backing.ServerName(p.Broker)
 	var head string
 	switch {
 	case p.Request != nil:
 		head = fmt.Sprintf("To %s %s, %s would be sent:", p.Action, title, server)
-	case p.Action == client.ServiceAdopt:
+	case p.Action == backing.Adopt:
 		head = fmt.Sprintf("%s would adopt %s, which %s has already.", title, p.ID, server)
-	case p.Action == client.ServiceKeep:
+	case p.Action == backing.Keep:
 		head = fmt.Sprintf("%s would be deleted, and %s would keep %s.", title, server, p.ID)
-	case p.Action == client.ServiceDelete:
+	case p.Action == backing.Delete:
 		head = title + " would be deleted. It has nothing on a server."
 	default:
 		head = fmt.Sprintf("%s exists, and %s would be sent nothing.", title, server)
@@ -99,7 +100,7 @@ func ServicePreview(w io.Writer, p *client.ServicePreview) {
 		_ = json.Indent(&body, r.Body, "", "  ") // it fails only if there is none
 		lines = append(lines, indent("  ", r.Method+" "+r.Path, body.String())...)
 	}
-	if p.Action == client.ServiceAdopt && p.Kind == services.InstanceKind {
+	if p.Action == backing.Adopt && p.Kind == services.InstanceKind {
 		lines = append(lines, "An update may follow, if its plan or its parameters differ from these.")
 	}
 	if verdict, said := schemaVerdicts[p.Schema]; said {
@@ -128,7 +129,7 @@ var serviceWork = map[string]map[string]string{
 }
 
 // ObserveService shows each new thing that the operator or the server says.
-func (p *Progress) ObserveService(s client.ServiceSummary) {
+func (p *Progress) ObserveService(s backing.Summary) {
 	now := step{state: underWay}
 	switch work, working := serviceWork[s.Kind][s.Reason]; {
 	case s.State == client.StateReady:
@@ -150,7 +151,7 @@ func (p *Progress) ObserveService(s client.ServiceSummary) {
 }
 
 // ServiceGone shows the end of a deletion.
-func (p *Progress) ServiceGone(last client.ServiceSummary, kept bool) {
+func (p *Progress) ServiceGone(last backing.Summary, kept bool) {
 	now := step{state: done, text: "Deleted"}
 	if kept {
 		now.text = "Let go"
@@ -158,7 +159,7 @@ func (p *Progress) ServiceGone(last client.ServiceSummary, kept bool) {
 	p.showService(last, now)
 }
 
-func (p *Progress) showService(s client.ServiceSummary, now step) {
+func (p *Progress) showService(s backing.Summary, now step) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.activity = now.text; now.state != underWay {

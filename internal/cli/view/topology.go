@@ -13,13 +13,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 // recentTasks is how many a status shows.
 const recentTasks = 10
 
-func topologyPhaseCell(s *client.TopologySummary) string {
+func topologyPhaseCell(s *topologies.Summary) string {
 	switch phase := oneLine(string(s.Phase)); {
 	case s.Ready:
 		return good.Render(phase)
@@ -33,7 +33,7 @@ func topologyPhaseCell(s *client.TopologySummary) string {
 }
 
 // Topologies prints one row for each Topology.
-func Topologies(w io.Writer, summaries []client.TopologySummary, now time.Time) {
+func Topologies(w io.Writer, summaries []topologies.Summary, now time.Time) {
 	rows := [][]string{{"NAME", "NAMESPACE", "CLUSTER", "REVISION", "PHASE", "CREATED", "MESSAGE"}}
 	for i := range summaries {
 		s := &summaries[i]
@@ -96,10 +96,10 @@ func Outputs(w io.Writer, outputs map[string]string) {
 }
 
 // TopologyStatus prints a Topology's state, its nodes, their attributes, its outputs and its recent tasks.
-func TopologyStatus(w io.Writer, d *client.TopologyDetails, now time.Time) {
+func TopologyStatus(w io.Writer, d *topologies.Details, now time.Time) {
 	lines := columns("", [][]string{
 		{"Topology:", d.Key().String()},
-		{"Phase:", explained(topologyPhaseCell(&d.TopologySummary), oneLine(d.Message))},
+		{"Phase:", explained(topologyPhaseCell(&d.Summary), oneLine(d.Message))},
 		{"Revision:", number(d.Revision)},
 		{"Cluster:", cmp.Or(d.Cluster, "(hub)")},
 		{"Namespace:", cell(d.TargetNamespace)},
@@ -115,7 +115,7 @@ func TopologyStatus(w io.Writer, d *client.TopologyDetails, now time.Time) {
 		task := &d.Tasks[i]
 		style := map[v1alpha1.TaskState]lipgloss.Style{v1alpha1.TaskRunning: busy, v1alpha1.TaskDone: good, v1alpha1.TaskFailed: bad}[task.State]
 		tasks = append(tasks, []string{
-			task.ID, oneLine(client.TaskName(task)), style.Render(oneLine(string(task.State))), ago(task.StartedAt.Time, now), ansi.Truncate(oneLine(task.Error), maxListedMessage, "…"),
+			task.ID, oneLine(topologies.TaskName(task)), style.Render(oneLine(string(task.State))), ago(task.StartedAt.Time, now), ansi.Truncate(oneLine(task.Error), maxListedMessage, "…"),
 		})
 	}
 	write(styled(w), slices.Concat(lines, titledRows("Attributes:", attributes), titledRows("Outputs:", valueRows("", d.Outputs)), titledRows("Tasks:", tasks))...)

@@ -8,14 +8,14 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/kube/diff"
 )
 
-var fateStyles = map[client.Fate]lipgloss.Style{client.Created: good, client.Changed: unsure, client.Removed: bad, client.Failing: bad, client.Unseen: unsure}
+var fateStyles = map[topologies.Fate]lipgloss.Style{topologies.Created: good, topologies.Changed: unsure, topologies.Removed: bad, topologies.Failing: bad, topologies.Unseen: unsure}
 
 // TopologyPreview prints what would become of each node and of the namespace, and then the change of each object.
-func TopologyPreview(w io.Writer, title string, preview *client.TopologyPreview) {
+func TopologyPreview(w io.Writer, title string, preview *topologies.Preview) {
 	w = styled(w)
 	write(w, strong.Render(oneLine(title)))
 	var changes []diff.Change
@@ -39,7 +39,7 @@ func TopologyPreview(w io.Writer, title string, preview *client.TopologyPreview)
 	}
 }
 
-func stepRows(steps []client.StepPreview) [][]string {
+func stepRows(steps []topologies.StepPreview) [][]string {
 	rows := [][]string{{"STEP", "NODE", "AFTER", "ACTIONS"}}
 	for _, s := range steps {
 		after := strings.Join(s.After, ", ")

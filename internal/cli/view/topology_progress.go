@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 // A TaskProgress shows a task of a Topology as it goes.
@@ -37,7 +37,7 @@ type taskBoard struct {
 }
 
 // Begin takes the states from which the task starts, which are no news.
-func (p *TaskProgress) Begin(ticket *client.TaskTicket) {
+func (p *TaskProgress) Begin(ticket *topologies.TaskTicket) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.activity = "Waiting for the operator"; !ticket.Joined {
@@ -80,7 +80,7 @@ func (p *TaskProgress) ObserveTask(t *v1alpha1.Topology, task *v1alpha1.Task) {
 
 func (b *taskBoard) observe(t *v1alpha1.Topology, task *v1alpha1.Task) (news []step) {
 	if b.task == nil {
-		news = append(news, step{state: heading, text: fmt.Sprintf("Topology %s: %s (task %s)", t.Name, client.TaskName(task), task.ID)})
+		news = append(news, step{state: heading, text: fmt.Sprintf("Topology %s: %s (task %s)", t.Name, topologies.TaskName(task), task.ID)})
 	}
 	var begun []step
 	for i := range t.Status.Nodes {
@@ -123,7 +123,7 @@ func nodeStep(node *v1alpha1.TopologyNode) step {
 	return s
 }
 
-func doing(t *v1alpha1.Topology) string { return client.SummarizeTopology(t).Message }
+func doing(t *v1alpha1.Topology) string { return topologies.Summarize(t).Message }
 
 // frame fits the table on the screen. If it is too long, the nodes at which nothing happens make room.
 func (b *taskBoard) frame(elapsed time.Duration, width, height int) []string {
@@ -137,7 +137,7 @@ func (b *taskBoard) frame(elapsed time.Duration, width, height int) []string {
 	}
 	summary := doing(b.topology)
 	if b.task.Type.Custom() {
-		summary = client.TaskName(b.task)
+		summary = topologies.TaskName(b.task)
 	}
 	return tableFrame(templateTable(nodes), summary, len(b.topology.Status.Nodes)-len(nodes), "nodes", elapsed, width, height)
 }

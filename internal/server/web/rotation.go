@@ -6,12 +6,13 @@ import (
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/rotations"
 	"github.com/davit-io/davit/internal/server/web/board"
 )
 
 type rotationPage struct {
 	Heading heading
-	client.RotationSummary
+	rotations.Summary
 	Stages []stage
 }
 
@@ -27,7 +28,7 @@ type stagedNode struct {
 	Status board.Status
 }
 
-func stagesOf(s client.RotationSummary) []stage {
+func stagesOf(s rotations.Summary) []stage {
 	stages := []stage{
 		{Title: "Waiting", steps: []upgrademgr.Step{""}},
 		{Title: "Making room", steps: []upgrademgr.Step{upgrademgr.StepKickoff, upgrademgr.StepDesiredNodeReady}},
@@ -67,8 +68,8 @@ func showRotation(v *visitor) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := client.SummarizeRotation(ru)
-	data := rotationPage{Heading: headingOf(ru), RotationSummary: s, Stages: stagesOf(s)}
+	s := rotations.Summarize(ru)
+	data := rotationPage{Heading: headingOf(ru), Summary: s, Stages: stagesOf(s)}
 	data.Heading.offer("retry", s.Status == upgrademgr.PhaseError)
 	data.Heading.offer("pause", !s.Status.Ended() && !ru.Spec.Paused)
 	data.Heading.offer("resume", !s.Status.Ended() && ru.Spec.Paused)
@@ -92,13 +93,13 @@ func proposeOnRotation(v *visitor) (*proposal, error) {
 	p := &proposal{object: ru, basis: string(ru.Status.CurrentStatus)}
 	switch v.PathValue("action") {
 	case "pause":
-		p.Effect, p.Command = "No further drain begins. A batch that is already draining goes on to its end.", client.RotationCommand("pause", ru)
+		p.Effect, p.Command = "No further drain begins. A batch that is already draining goes on to its end.", rotations.Command("pause", ru)
 		p.Remarks = slices.Concat(enumerate("In the batch", batch), enumerate("Held back", waiting))
-		p.submit = func() error { _, err := v.hub.PauseRotation(v.ctx, v.key()); return err }
+		p.submit = func() error { _, err := rotations.On(v.hub).Pause(v.ctx, v.key()); return err }
 	case "resume", "retry":
-		p.Effect, p.Command = "The group's stale nodes are drained, and their instances terminated.", client.RotationCommand("resume", ru)
+		p.Effect, p.Command = "The group's stale nodes are drained, and their instances terminated.", rotations.Command("resume", ru)
 		p.Remarks = enumerate("Last seen to be stale", slices.Concat(batch, waiting))
-		p.submit = func() error { _, err := v.hub.ResumeRotation(v.ctx, v.key()); return err }
+		p.submit = func() error { _, err := rotations.On(v.hub).Resume(v.ctx, v.key()); return err }
 	default:
 		return nil, errNoPage
 	}

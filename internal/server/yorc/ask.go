@@ -9,6 +9,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 // patience is how long a caller waits for the operator. It outlasts a failover.
@@ -29,7 +30,7 @@ func started(code int, t *v1alpha1.Topology, task string) reply {
 
 // ask returns once the operator has accepted a request.
 func (c *call) ask(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (id string, err error) {
-	id, written, err := c.client.Ask(ctx, t, request)
+	id, written, err := topologies.On(c.client).Ask(ctx, t, request)
 	if err != nil {
 		return id, err
 	}
@@ -38,7 +39,7 @@ func (c *call) ask(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.T
 
 func (c *call) awaitAnswer(ctx context.Context, written *v1alpha1.Topology, id string) error {
 	return c.patiently(ctx, written, func(ctx context.Context) error {
-		_, err := c.client.AwaitAnswer(ctx, written, id)
+		_, err := topologies.On(c.client).AwaitAnswer(ctx, written, id)
 		return err
 	})
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/tosca"
 )
@@ -33,7 +34,7 @@ func nameOf(id string) string {
 }
 
 func (c *call) topology(ctx context.Context, id string) (*v1alpha1.Topology, error) {
-	t, err := c.client.Topology(ctx, client.Key{Namespace: c.Namespace, Name: nameOf(id)})
+	t, err := topologies.On(c.client).Get(ctx, client.Key{Namespace: c.Namespace, Name: nameOf(id)})
 	if errors.Is(err, client.ErrNotFound) || err == nil && t.ID() != id {
 		return nil, notFound("the deployment %.253q %w", id, client.ErrNotFound)
 	}
@@ -134,7 +135,7 @@ func (c *call) deploy(ctx context.Context) (reply, error) {
 	}
 	blob := content.NewBlob(archive.Zip())
 	t := c.newTopology(id, blob.Digest)
-	task := client.AddRequest(t, v1alpha1.TopologyRequest{Action: v1alpha1.AskDeploy})
+	task := topologies.AddRequest(t, v1alpha1.TopologyRequest{Action: v1alpha1.AskDeploy})
 	err = c.client.Engine().Inputs.Store.Refer(ctx, c.Namespace, []content.Blob{blob}, func() error { return c.client.Hub().Create(ctx, t) })
 	if apierrors.IsAlreadyExists(err) {
 		return reply{}, taken
@@ -142,7 +143,7 @@ func (c *call) deploy(ctx context.Context) (reply, error) {
 		return reply{}, fmt.Errorf("storing the deployment: %w", err)
 	}
 	err = c.awaitAnswer(ctx, t, task)
-	if _, refused := errors.AsType[*client.RefusedError](err); refused {
+	if _, refused := errors.AsType[*topologies.RefusedError](err); refused {
 		// It must not hold the id.
 		err = errors.Join(err, c.drop(ctx, t))
 	}
@@ -188,7 +189,7 @@ func (c *call) purge(ctx context.Context) (reply, error) {
 		return reply{}, err
 	case err != nil:
 	case force:
-		if t, err = c.client.ChangeTopology(ctx, t, func(t *v1alpha1.Topology) { t.Spec.DeletionPolicy = v1alpha1.DeletionOrphan }); err == nil {
+		if t, err = topologies.On(c.client).Change(ctx, t, func(t *v1alpha1.Topology) { t.Spec.DeletionPolicy = v1alpha1.DeletionOrphan }); err == nil {
 			err = c.drop(ctx, t)
 		}
 	case t.Status.Phase == v1alpha1.TopologyUndeployed, t.Status.Phase == v1alpha1.TopologyPurging:

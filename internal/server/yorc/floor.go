@@ -14,6 +14,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/chronicle"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 // The log of a purged deployment goes, and may have had the highest index. A ConfigMap keeps that, so that the streams
@@ -40,7 +41,7 @@ func (a *api) readFloor(ctx context.Context) (*corev1.ConfigMap, error) {
 
 // raiseFloor must run at least once while a purged deployment's log stays.
 func (a *api) raiseFloor(ctx context.Context) error {
-	reader := a.callers.Operator.TopologyLog(a.Namespace, "")
+	reader := topologies.On(a.callers.Operator).Log(a.Namespace, "")
 	last, err := reader.Last(ctx)
 	if err != nil || last <= a.floor.Load() {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/chronicle"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 const (
@@ -50,7 +51,7 @@ func (s stream) serve(c *call, ctx context.Context) (reply, error) { //nolint:re
 	if err != nil {
 		return reply{}, err
 	}
-	p := &poll{call: c, stream: s, reader: c.client.TopologyLog(c.Namespace, ""), index: index, found: []record{}}
+	p := &poll{call: c, stream: s, reader: topologies.On(c.client).Log(c.Namespace, ""), index: index, found: []record{}}
 	id := c.request.PathValue("id")
 	if id != "" {
 		if p.t, err = c.topology(ctx, id); err == nil {

@@ -15,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/textfile"
 )
 
@@ -72,7 +73,7 @@ func statusOf(err error) int {
 	if known, ok := errors.AsType[statusError](err); ok {
 		return known.code
 	}
-	switch _, refused := errors.AsType[*client.RefusedError](err); {
+	switch _, refused := errors.AsType[*topologies.RefusedError](err); {
 	case refused:
 		return http.StatusBadRequest
 	case errors.Is(err, client.ErrNotFound):

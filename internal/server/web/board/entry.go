@@ -16,6 +16,9 @@ import (
 	services "github.com/davit-io/davit/api/services/v1"
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
+	"github.com/davit-io/davit/internal/client/rotations"
+	"github.com/davit-io/davit/internal/client/topologies"
 )
 
 // A Tone says how much a state should worry its reader.
@@ -102,10 +105,10 @@ func EntryOf(object ctrlclient.Object) *Entry {
 		e = Entry{Kind: Clusters, Status: StatusOf(string(s.State)), Cluster: s.Name, About: s.Version, Message: s.Message, Updated: s.Since}
 		e.Latency = cmp.Or(s.Latency, &metav1.Duration{}).Duration
 	case *v1alpha1.ServiceBroker:
-		s := client.SummarizeBroker(o)
+		s := backing.SummarizeBroker(o)
 		e = Entry{Kind: Brokers, Status: StatusOf(string(s.State)), About: s.URL, Message: s.Message, Updated: lastChange(o.Status.Conditions)}
 	case services.Object:
-		e = serviceEntry(client.SummarizeService(o))
+		e = serviceEntry(backing.Summarize(o))
 	}
 	if e.Updated.IsZero() {
 		e.Updated = object.GetCreationTimestamp().Time
@@ -130,7 +133,7 @@ func instanceEntry(inst *v1alpha1.Instance) Entry {
 }
 
 func topologyEntry(t *v1alpha1.Topology) Entry {
-	s := client.SummarizeTopology(t)
+	s := topologies.Summarize(t)
 	e := Entry{Kind: Topologies, Status: StatusOf(cmp.Or(string(s.Phase), "Pending")), Cluster: s.Cluster, Message: s.Message, Updated: lastChange(t.Status.Conditions)}
 	e.About = fmt.Sprintf("revision %d", s.Revision)
 	switch phase := string(s.Phase); {
@@ -145,7 +148,7 @@ func topologyEntry(t *v1alpha1.Topology) Entry {
 }
 
 func rotationEntry(ru *upgrademgr.RollingUpgrade) Entry {
-	s := client.SummarizeRotation(ru)
+	s := rotations.Summarize(ru)
 	e := Entry{Kind: Rotations, Status: StatusOf(string(s.Status)), Cluster: s.Cluster, Message: s.Message, Updated: ru.Status.Condition(v1alpha1.ConditionReady).LastTransitionTime.Time}
 	e.About = fmt.Sprintf("%s: %d of %d nodes current", cmp.Or(s.Group, ru.Spec.PlanFor), s.Processed, s.Total)
 	switch {
@@ -164,8 +167,8 @@ func Held(m upgrademgr.Member) bool {
 	return slices.ContainsFunc(m.Blocked, func(pod upgrademgr.BlockedPod) bool { return len(pod.Budgets) > 0 })
 }
 
-func serviceEntry(s client.ServiceSummary) Entry {
-	e := Entry{Kind: Services, Status: StatusOf(string(s.State)), Message: s.Message, About: fmt.Sprintf("%s, plan %s, from %s", s.Offering, s.Plan, client.ServerName(s.Broker))}
+func serviceEntry(s backing.Summary) Entry {
+	e := Entry{Kind: Services, Status: StatusOf(string(s.State)), Message: s.Message, About: fmt.Sprintf("%s, plan %s, from %s", s.Offering, s.Plan, backing.ServerName(s.Broker))}
 	if s.Kind == services.BindingKind {
 		e.Kind, e.Parent, e.About = Bindings, s.Instance, "Secret "+s.Secret
 	}

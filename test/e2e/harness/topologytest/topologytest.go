@@ -13,6 +13,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/tosca"
 	"github.com/davit-io/davit/test/e2e/harness"
@@ -28,7 +29,7 @@ type Scene struct {
 	// Target is the generated namespace.
 	Target *harness.Env
 	// Way is the CLI's own way to the hub.
-	Way *client.Client
+	Way *topologies.Client
 
 	t testing.TB
 }
@@ -46,7 +47,7 @@ func In(t testing.TB, e *harness.Env) *Scene {
 	way, err := client.New(e.RESTConfig())
 	check(t, err)
 	t.Cleanup(way.Close)
-	s := &Scene{Env: e, Name: "app-" + e.Namespace, Way: way, t: t}
+	s := &Scene{Env: e, Name: "app-" + e.Namespace, Way: topologies.On(way), t: t}
 	s.Target = e.In(s.Name)
 	t.Cleanup(func() {
 		if topology := new(v1alpha1.Topology); t.Failed() && e.Client.Get(context.Background(), e.Key(s.Name), topology) == nil {
@@ -89,7 +90,7 @@ func (s *Scene) submit() {
 		s.Create(t)
 		return
 	}
-	_, err := s.Way.ChangeTopology(s.t.Context(), s.Topology(), func(t *v1alpha1.Topology) { t.Spec = s.Spec })
+	_, err := s.Way.Change(s.t.Context(), s.Topology(), func(t *v1alpha1.Topology) { t.Spec = s.Spec })
 	check(s.t, err)
 }
 
@@ -143,7 +144,7 @@ func (s *Scene) TryAsk(request string) (id string, refusal error) {
 	id, _, err := s.Way.Ask(s.t.Context(), s.Topology(), r)
 	check(s.t, err)
 	if why := s.Until("an answer", func(t *v1alpha1.Topology) bool { return t.Status.Answer(id) != nil }).Status.Answer(id).Refusal; why != "" {
-		return id, &client.RefusedError{Reason: why}
+		return id, &topologies.RefusedError{Reason: why}
 	}
 	return id, nil
 }
@@ -184,7 +185,7 @@ func (s *Scene) AwaitNode(name, part string) *v1alpha1.Topology {
 // Log words each stored entry on a line: "LEVEL node text", or "Kind node attribute text".
 func (s *Scene) Log() string {
 	s.t.Helper()
-	pages, err := s.Way.TopologyLog(s.Namespace, "").After(s.t.Context(), 0)
+	pages, err := s.Way.Log(s.Namespace, "").After(s.t.Context(), 0)
 	check(s.t, err)
 	var text strings.Builder
 	for _, page := range pages {

@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/service/access"
 	"github.com/davit-io/davit/internal/service/parameters"
 )
@@ -30,7 +31,7 @@ type MarketQuery struct {
 // Marketplace lists the plans of Service Manager, if the namespace has credentials for it, and of the brokers that it may use.
 // A catalog that cannot be read gives a warning, or an error if no other has anything.
 func (c *Client) Marketplace(ctx context.Context, query MarketQuery) (offers []Offer, warnings []string, err error) {
-	if err := checkNamespace(query.Namespace); err != nil {
+	if err := client.CheckNamespace(query.Namespace); err != nil {
 		return nil, nil, err
 	}
 	finder, err := c.serviceFinder(ctx)
@@ -53,7 +54,7 @@ func (c *Client) Marketplace(ctx context.Context, query MarketQuery) (offers []O
 	}
 	for i := range brokers {
 		b := brokerServer(ctx, finder, &brokers[i]).Broker
-		if s := SummarizeBroker(b); s.State != StateReady {
+		if s := SummarizeBroker(b); s.State != client.StateReady {
 			warnings = append(warnings, fmt.Sprintf("the catalog of broker %s is missing or out of date: %s", b.Name, cmp.Or(s.Message, "the operator has not read it yet")))
 		} else if b.Status.Abridged {
 			warnings = append(warnings, fmt.Sprintf("the catalog of broker %s is too large for its status, and is shown without parameters and perhaps without some plans", b.Name))

@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"context"
@@ -14,7 +14,7 @@ func (c *Client) logEnd(ctx context.Context, t *v1alpha1.Topology) uint64 {
 	if t == nil {
 		return 0
 	}
-	index, _ := c.TopologyLog(t.Namespace, t.UID).Last(ctx)
+	index, _ := c.Log(t.Namespace, t.UID).Last(ctx)
 	return index
 }
 
@@ -30,7 +30,7 @@ type logTail struct {
 
 func (c *Client) newLogTail(ticket *TaskTicket) *logTail {
 	t := ticket.Topology
-	tail := &logTail{reader: c.TopologyLog(t.Namespace, t.UID), index: ticket.logFrom, seen: map[string]bool{}}
+	tail := &logTail{reader: c.Log(t.Namespace, t.UID), index: ticket.logFrom, seen: map[string]bool{}}
 	if !ticket.Joined {
 		tail.unseen(t.Status.Log.Pending)
 	}
@@ -66,8 +66,8 @@ func (l *logTail) news(ctx context.Context, now v1alpha1.TopologyLog) (entries [
 	return append(entries, l.unseen(now.Pending)...), err
 }
 
-// ReadTopologyLog gives each entry of a Topology's log. If it follows, it goes on until ctx ends or the Topology is gone.
-func (c *Client) ReadTopologyLog(ctx context.Context, t *v1alpha1.Topology, follow bool, each func(v1alpha1.LogEntry)) error {
+// ReadLog gives each entry of a Topology's log. If it follows, it goes on until ctx ends or the Topology is gone.
+func (c *Client) ReadLog(ctx context.Context, t *v1alpha1.Topology, follow bool, each func(v1alpha1.LogEntry)) error {
 	tail := c.newLogTail(&TaskTicket{Topology: t, Joined: true})
 	entries, err := tail.news(ctx, t.Status.Log)
 	for err == nil {

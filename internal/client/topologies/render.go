@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"slices"
@@ -23,8 +23,8 @@ func renderNode(compiled *tosca.Topology, node string, live tosca.Live) (tosca.R
 	return compiled.Render(node, live)
 }
 
-// RenderTopology gives each node's objects behind those that they depend on, with placeholders for what only a cluster knows.
-func RenderTopology(compiled *tosca.Topology) ([]NodeRendering, error) {
+// Render gives each node's objects behind those that they depend on, with placeholders for what only a cluster knows.
+func Render(compiled *tosca.Topology) ([]NodeRendering, error) {
 	all := []NodeRendering{{Node: member.Shared}}
 	for _, node := range compiled.Nodes {
 		if !node.Idle {

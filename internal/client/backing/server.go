@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/service/access"
 	"github.com/davit-io/davit/internal/service/osb"
 	"github.com/davit-io/davit/internal/service/parameters"
@@ -84,7 +85,7 @@ func serverError(server *access.Access, secrets []json.RawMessage, err error) er
 		return unchecked(err)
 	case !unlisted || b == nil:
 		return err
-	case SummarizeBroker(b).State != StateReady || b.Status.Abridged:
+	case SummarizeBroker(b).State != client.StateReady || b.Status.Abridged:
 		return unchecked(fmt.Errorf("the ServiceBroker %s does not show its whole catalog: see `davit broker list`", b.Name))
 	default:
 		return fmt.Errorf("%w.\nIf the broker has only just added it, `davit broker add %s %s` reads its catalog again", err, b.Name, b.Spec.URL)

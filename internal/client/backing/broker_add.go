@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,9 +17,13 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube/redact"
 	"github.com/davit-io/davit/internal/service/provider"
 )
+
+// restoreLimit is how long the undoing of a change may outlast an interrupt.
+const restoreLimit = 30 * time.Second
 
 // BrokerCredentials are a user name with a password, or a token.
 type BrokerCredentials struct{ Username, Password, Token string }
@@ -52,11 +57,11 @@ func (change BrokerChange) check() error {
 		return fmt.Errorf("the broker's URL %w", err)
 	}
 	for _, name := range change.Namespaces {
-		if err := checkNamespace(name); err != nil && name != "*" {
+		if err := client.CheckNamespace(name); err != nil && name != "*" {
 			return err
 		}
 	}
-	return checkNamespace(cmp.Or(change.SecretNamespace, v1alpha1.LeaseNamespace))
+	return client.CheckNamespace(cmp.Or(change.SecretNamespace, v1alpha1.LeaseNamespace))
 }
 
 // applied returns the spec as it would be. current is nil if there is no such broker.
@@ -121,9 +126,9 @@ func (c *Client) AddBroker(ctx context.Context, change BrokerChange, remark func
 		return nil, false, err
 	}
 	switch now := SummarizeBroker(b); {
-	case now.State == StateReady:
+	case now.State == client.StateReady:
 		return b, before == nil, nil
-	case before == nil || SummarizeBroker(before).State != StateReady || data == nil && spec.CABundle == before.Spec.CABundle:
+	case before == nil || SummarizeBroker(before).State != client.StateReady || data == nil && spec.CABundle == before.Spec.CABundle:
 		return nil, false, fmt.Errorf("the ServiceBroker %s is stored, but the operator cannot read its catalog: %s.\n"+
 			"It keeps trying. Run the command again with what is mended, or give up with `davit broker remove %[1]s`", b.Name, now.Message)
 	default:
@@ -147,7 +152,7 @@ func (c *Client) storeBroker(ctx context.Context, name string, before *v1alpha1.
 			// Between the two writes, neither server must be sent the other's credentials.
 			first = map[string][]byte{}
 		}
-		if err := c.EnsureNamespace(ctx, spec.Credentials.Namespace); err != nil {
+		if err := c.core.EnsureNamespace(ctx, spec.Credentials.Namespace); err != nil {
 			return s, err
 		}
 		if s.replaced, _, err = c.storeBrokerSecret(ctx, spec.Credentials, before, first); err != nil {
@@ -166,7 +171,7 @@ func (c *Client) restoreBroker(ctx context.Context, before *v1alpha1.ServiceBrok
 		stored.replaced = nil
 	}
 	// An interrupt must not leave it half undone.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.patience.outage)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restoreLimit)
 	defer cancel()
 	restored, err := c.storeBroker(ctx, before.Name, stored.broker, before.Spec, stored.replaced)
 	if err != nil {

@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"context"
@@ -11,11 +11,12 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
-// A TopologySummary is a Topology in one row.
-type TopologySummary struct {
+// A Summary is a Topology in one row.
+type Summary struct {
 	Name            string                 `json:"name"`
 	Namespace       string                 `json:"namespace"`
 	Cluster         string                 `json:"cluster,omitempty"`
@@ -28,11 +29,11 @@ type TopologySummary struct {
 }
 
 // Key names the Topology.
-func (s *TopologySummary) Key() Key { return Key{Namespace: s.Namespace, Name: s.Name} }
+func (s *Summary) Key() client.Key { return client.Key{Namespace: s.Namespace, Name: s.Name} }
 
-// SummarizeTopology goes by the conditions only if they are of the present spec.
-func SummarizeTopology(t *v1alpha1.Topology) TopologySummary {
-	s := TopologySummary{
+// Summarize goes by the conditions only if they are of the present spec.
+func Summarize(t *v1alpha1.Topology) Summary {
+	s := Summary{
 		Name: t.Name, Namespace: t.Namespace, Cluster: t.Spec.Cluster, TargetNamespace: t.Status.Namespace, Revision: t.Status.Revision,
 		Phase: t.Status.Phase, Message: "waiting for the operator", Created: t.CreationTimestamp.Time,
 	}
@@ -45,22 +46,22 @@ func SummarizeTopology(t *v1alpha1.Topology) TopologySummary {
 	return s
 }
 
-// TopologyDetails are a Topology's status, without its journal.
-type TopologyDetails struct {
-	TopologySummary `json:",inline"`
+// Details are a Topology's status, without its journal.
+type Details struct {
+	Summary `json:",inline"`
 
 	Nodes   []v1alpha1.TopologyNode `json:"nodes"`
 	Outputs map[string]string       `json:"outputs,omitempty"`
 	Tasks   []v1alpha1.Task         `json:"tasks,omitempty"`
 }
 
-// DetailsOfTopology picks them.
-func DetailsOfTopology(t *v1alpha1.Topology) *TopologyDetails {
-	return &TopologyDetails{SummarizeTopology(t), append([]v1alpha1.TopologyNode{}, t.Status.Nodes...), t.Status.Outputs, t.Status.Tasks}
+// DetailsOf picks them.
+func DetailsOf(t *v1alpha1.Topology) *Details {
+	return &Details{Summarize(t), append([]v1alpha1.TopologyNode{}, t.Status.Nodes...), t.Status.Outputs, t.Status.Tasks}
 }
 
-// ListTopologies summarizes those of a namespace, or of all if it is empty.
-func (c *Client) ListTopologies(ctx context.Context, namespace string) ([]TopologySummary, error) {
+// List summarizes those of a namespace, or of all if it is empty.
+func (c *Client) List(ctx context.Context, namespace string) ([]Summary, error) {
 	var list v1alpha1.TopologyList
 	switch err := c.hub.List(ctx, &list, ctrlclient.InNamespace(namespace)); {
 	case apierrors.IsNotFound(err):
@@ -68,16 +69,16 @@ func (c *Client) ListTopologies(ctx context.Context, namespace string) ([]Topolo
 	case err != nil:
 		return nil, fmt.Errorf("listing Topologies: %w", err)
 	}
-	summaries := make([]TopologySummary, len(list.Items))
+	summaries := make([]Summary, len(list.Items))
 	for i := range list.Items {
-		summaries[i] = SummarizeTopology(&list.Items[i])
+		summaries[i] = Summarize(&list.Items[i])
 	}
 	return summaries, nil
 }
 
 // Workflows names those of a Topology's deployed revision.
-func (c *Client) Workflows(ctx context.Context, key Key) (names []string, err error) {
-	t, err := c.Topology(ctx, key)
+func (c *Client) Workflows(ctx context.Context, key client.Key) (names []string, err error) {
+	t, err := c.Get(ctx, key)
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +92,8 @@ func (c *Client) Workflows(ctx context.Context, key Key) (names []string, err er
 	return names, nil
 }
 
-// TopologyNodes are those of the deployed revision, each after those that it depends on.
-func (c *Client) TopologyNodes(ctx context.Context, t *v1alpha1.Topology) ([]*tosca.Node, error) {
+// Nodes are those of the deployed revision, each after those that it depends on.
+func (c *Client) Nodes(ctx context.Context, t *v1alpha1.Topology) ([]*tosca.Node, error) {
 	compiled, err := c.deployed(ctx, t)
 	if err != nil {
 		return nil, err

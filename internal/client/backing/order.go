@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"cmp"
@@ -10,23 +10,24 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 )
 
-// A ServiceOrder is an [InstanceOrder] or a [BindingOrder]. On an object that has been made, what it leaves empty stays as it is.
-type ServiceOrder interface {
+// An Order is an [InstanceOrder] or a [BindingOrder]. On an object that has been made, what it leaves empty stays as it is.
+type Order interface {
 	kind() string
 	// laidOver returns a copy of the object, or a new one for nil. afresh keeps none of the fields that an order has.
 	laidOver(current services.Object, afresh bool) services.Object
 }
 
-// ServiceParameters are what both kinds send to the broker.
-type ServiceParameters struct {
+// Parameters are what both kinds send to the broker.
+type Parameters struct {
 	// Inline is a JSON object. It goes in the spec, for all to read.
 	Inline json.RawMessage
 	From   []services.ParametersSource
 }
 
-func (p ServiceParameters) layOver(order *services.Order, afresh bool) {
+func (p Parameters) layOver(order *services.Order, afresh bool) {
 	if afresh {
 		order.Parameters, order.ParametersFrom = nil, nil
 	}
@@ -56,7 +57,7 @@ type InstanceOrder struct {
 	// Broker is empty for Service Manager, whose Secret in the management namespace Credentials may name.
 	Broker, Credentials string
 	ExternalName        string
-	Parameters          ServiceParameters
+	Parameters          Parameters
 	WatchParameters     *bool
 }
 
@@ -82,10 +83,10 @@ func (o *InstanceOrder) laidOver(current services.Object, afresh bool) services.
 // A BindingOrder asks for a ServiceBinding.
 type BindingOrder struct {
 	// Instance has no namespace if it is in the binding's.
-	Instance                                             Key
+	Instance                                             client.Key
 	ExternalName                                         string
 	SecretName, SecretKey, SecretRootKey, SecretTemplate string
-	Parameters                                           ServiceParameters
+	Parameters                                           Parameters
 	// RotateEvery is zero for never, and RotatedTTL is how long the credentials that a rotation replaces stay valid.
 	RotateEvery, RotatedTTL *metav1.Duration
 }
@@ -99,7 +100,7 @@ func (o *BindingOrder) laidOver(current services.Object, afresh bool) services.O
 	if afresh {
 		was = services.ServiceBindingSpec{}
 	}
-	if b.InstanceKey() != (Key{Namespace: cmp.Or(o.Instance.Namespace, b.Namespace), Name: o.Instance.Name}) {
+	if b.InstanceKey() != (client.Key{Namespace: cmp.Or(o.Instance.Namespace, b.Namespace), Name: o.Instance.Name}) {
 		spec.ServiceInstanceName, spec.ServiceInstanceNamespace = o.Instance.Name, o.Instance.Namespace
 	}
 	spec.ExternalName, spec.SecretName = cmp.Or(o.ExternalName, was.ExternalName), cmp.Or(o.SecretName, was.SecretName)

@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/service/access"
 )
@@ -22,37 +23,17 @@ const (
 	serviceGrace = 5 * time.Second
 )
 
-// A ServiceObserver is told how the work on a service goes.
-type ServiceObserver interface {
-	ObserveService(ServiceSummary)
+// An Observer is told how the work on a service goes.
+type Observer interface {
+	ObserveService(Summary)
 	// ServiceGone is told of an object's end, and whether its resource stays.
-	ServiceGone(last ServiceSummary, kept bool)
+	ServiceGone(last Summary, kept bool)
 	Remark(string)
 }
 
-// pollServices calls look until it is done or fails. read is whether the operator has seen the change. Its error may be ErrNoOperator.
+// pollServices is [client.Client.Poll] for the main operator, which has all services.
 func (c *Client) pollServices(ctx context.Context, remark func(string), look func() (done, read bool, err error)) error {
-	var seen bool
-	keep := c.polledVigil("", func(text string) {
-		if !seen {
-			text += " It needs --enable services."
-		}
-		remark(text)
-	})
-	for {
-		done, read, err := look()
-		if seen = read; done || err != nil {
-			return err
-		}
-		if err := keep(ctx, seen); err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(servicePoll):
-		}
-	}
+	return c.core.Poll(ctx, client.Polling{Module: "services", Pause: client.Every(servicePoll), Remark: remark}, look)
 }
 
 // lastingError is nil for the failure of a read that the next one may not have.
@@ -63,9 +44,9 @@ func lastingError(err error) error {
 	return nil
 }
 
-// FollowService waits until an object that was just written is settled or, if it was deleted, gone. It returns the last state that it saw.
+// Follow waits until an object that was just written is settled or, if it was deleted, gone. It returns the last state that it saw.
 // The first failure ends it, although the operator tries most of them again.
-func (c *Client) FollowService(ctx context.Context, written services.Object, observer ServiceObserver) (services.Object, error) {
+func (c *Client) Follow(ctx context.Context, written services.Object, observer Observer) (services.Object, error) {
 	f := serviceFollower{Client: c, written: written, last: written, observer: observer}
 	err := c.pollServices(ctx, observer.Remark, func() (done, read bool, err error) { return f.look(ctx) })
 	return f.last, err
@@ -74,7 +55,7 @@ func (c *Client) FollowService(ctx context.Context, written services.Object, obs
 type serviceFollower struct {
 	*Client
 	written, last services.Object
-	observer      ServiceObserver
+	observer      Observer
 	// doubt is the message of a hold or a failure that may be out of date, and since is when it was first seen.
 	doubt string
 	since time.Time
@@ -88,25 +69,25 @@ func (f *serviceFollower) look(ctx context.Context) (done, read bool, err error)
 	}
 	switch gone := now == nil || now.GetUID() != f.written.GetUID(); {
 	case gone && deleting:
-		f.observer.ServiceGone(SummarizeService(f.last), isKept(f.last))
+		f.observer.ServiceGone(Summarize(f.last), isKept(f.last))
 		return true, true, nil
 	case gone, !deleting && now.GetDeletionTimestamp() != nil:
 		return false, true, fmt.Errorf("the %s was deleted meanwhile", serviceTitle(f.written))
 	}
 	f.last = now
-	s := SummarizeService(now)
-	if s.State != StateReady {
+	s := Summarize(now)
+	if s.State != client.StateReady {
 		if err := f.failure(ctx, s); err != nil {
 			return false, true, err
 		}
 	}
 	f.observer.ObserveService(s)
 	// A failure that has not ended the wait is from before the write.
-	return s.State == StateReady, s.Reason != "" && s.State != StateFailed, nil
+	return s.State == client.StateReady, s.Reason != "" && s.State != client.StateFailed, nil
 }
 
 // failure is nil while the operator is at work. The journal keeps a failure that the conditions show only until the next try.
-func (f *serviceFollower) failure(ctx context.Context, s ServiceSummary) error {
+func (f *serviceFollower) failure(ctx context.Context, s Summary) error {
 	old, failed := failedSteps(f.written), failedSteps(f.last)
 	for _, retry := range failed {
 		if !slices.ContainsFunc(old, func(known services.Retry) bool { return equality.Semantic.DeepEqual(known, retry) }) {
@@ -116,18 +97,18 @@ func (f *serviceFollower) failure(ctx context.Context, s ServiceSummary) error {
 	// A step that has failed before is being tried again, as the write has asked.
 	retried := slices.ContainsFunc(failed, func(retry services.Retry) bool { return retry.Message == s.Message }) || journalOf(f.last).Discard
 	switch {
-	case s.State == StateFailed && !retried && (s.Message != SummarizeService(f.written).Message || f.lasts(s.Message)):
+	case s.State == client.StateFailed && !retried && (s.Message != Summarize(f.written).Message || f.lasts(s.Message)):
 		return serviceFailure(f.last, "has failed", s.Message, true)
-	case s.State == StateWaiting:
+	case s.State == client.StateWaiting:
 		return f.hold(ctx, s)
-	case s.State != StateFailed:
+	case s.State != client.StateFailed:
 		f.doubt = ""
 	}
 	return nil
 }
 
 // hold is nil for one that ends by itself.
-func (f *serviceFollower) hold(ctx context.Context, s ServiceSummary) error {
+func (f *serviceFollower) hold(ctx context.Context, s Summary) error {
 	if b, isBinding := f.last.(*services.ServiceBinding); isBinding && b.DeletionTimestamp == nil {
 		inst, err := f.instanceOf(ctx, b)
 		if err != nil {

@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"cmp"
@@ -32,13 +32,13 @@ type comparison struct {
 }
 
 // Preview shows what the plan would do to each node. It writes nothing, and needs no operator.
-func (p *DeploymentPlan) Preview(ctx context.Context) (*TopologyPreview, error) {
+func (p *DeploymentPlan) Preview(ctx context.Context) (*Preview, error) {
 	s, err := p.client.siteOf(ctx, p.draft)
 	if err != nil {
 		return nil, err
 	}
 	c := &comparison{site: s}
-	preview := &TopologyPreview{Warnings: p.Warnings()}
+	preview := &Preview{Warnings: p.Warnings()}
 	if preview.Namespace, err = c.placeNamespace(ctx); err != nil {
 		return nil, err
 	}
@@ -110,12 +110,12 @@ func (c *comparison) prepare(ctx context.Context, after *tosca.Topology) error {
 			c.applied[after.Node(task.Node).Unit] = true
 		}
 	}
-	renderings, _ := RenderTopology(after) // a fault is shown at its node
+	renderings, _ := Render(after) // a fault is shown at its node
 	if c.t.Status.Revision > 0 {
 		// Without the salt every node has a new chart, and without the old revision less is shown.
 		c.salt, _ = c.store.Get(ctx, c.t.Namespace, c.t.Status.Salt)
 		if c.before, _ = source.NewCompiler(c.store).Deployed(ctx, c.t); c.before != nil {
-			old, _ := RenderTopology(c.before)
+			old, _ := Render(c.before)
 			renderings = append(renderings, old...)
 		}
 	}
@@ -202,7 +202,7 @@ func (c *comparison) rehearse(ctx context.Context, name, namespace string, fate 
 		refs := c.after.Node(name).Objects
 		member.Scale(inst, refs[len(refs)-1], *state.ScaledTo, "scaled")
 	}
-	change, err := c.engine.Preview(ctx, inst, chart)
+	change, err := c.core.Engine().Preview(ctx, inst, chart)
 	return nodePreview(fate, change, err)
 }
 

@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"context"
@@ -13,12 +13,13 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 )
 
-// A ServiceChange makes a ServiceInstance or a ServiceBinding. It may be repeated, which ends the wait after a failure.
-type ServiceChange struct {
-	Key   Key
-	Order ServiceOrder
+// A Change makes a ServiceInstance or a ServiceBinding. It may be repeated, which ends the wait after a failure.
+type Change struct {
+	Key   client.Key
+	Order Order
 	// Update allows another spec for one that has been made.
 	Update bool
 }
@@ -29,7 +30,7 @@ type serviceEdit struct {
 	changed       bool
 }
 
-func (c *Client) editService(ctx context.Context, change ServiceChange) (edit serviceEdit, err error) {
+func (c *Client) editService(ctx context.Context, change Change) (edit serviceEdit, err error) {
 	if edit.current, err = c.findService(ctx, change.Order.kind(), change.Key); err != nil {
 		return edit, err
 	}
@@ -44,7 +45,7 @@ func (c *Client) editService(ctx context.Context, change ServiceChange) (edit se
 	if afresh || !edit.changed {
 		return edit, nil
 	}
-	switch was, wanted := SummarizeService(edit.current), SummarizeService(edit.next); {
+	switch was, wanted := Summarize(edit.current), Summarize(edit.next); {
 	case was.Broker != wanted.Broker || was.Offering != wanted.Offering:
 		return edit, fmt.Errorf("the %s exists as %s from %s, which cannot change: use another name", was.Title(), was.Offering, ServerName(was.Broker))
 	case was.Instance != wanted.Instance:
@@ -68,8 +69,8 @@ func serviceSpec(object services.Object) any {
 	return object.(*services.ServiceInstance).Spec
 }
 
-// SubmitService writes a change, unless its preview shows that it would fail. What cannot be checked from here is left to the operator.
-func (c *Client) SubmitService(ctx context.Context, change ServiceChange) (services.Object, error) {
+// Submit writes a change, unless its preview shows that it would fail. What cannot be checked from here is left to the operator.
+func (c *Client) Submit(ctx context.Context, change Change) (services.Object, error) {
 	edit, err := c.editService(ctx, change)
 	if err != nil {
 		return nil, err
@@ -86,7 +87,7 @@ func (c *Client) SubmitService(ctx context.Context, change ServiceChange) (servi
 			return nil, err
 		}
 	}
-	if err := c.EnsureNamespace(ctx, change.Key.Namespace); err != nil {
+	if err := c.core.EnsureNamespace(ctx, change.Key.Namespace); err != nil {
 		return nil, err
 	}
 	user := c.requester(ctx)
@@ -123,11 +124,11 @@ func askForRetry(object services.Object) {
 
 // requester is whom the server is told of as the originating identity. It is nil if the hub does not say.
 func (c *Client) requester(ctx context.Context) *authenticationv1.UserInfo {
-	review, err := c.cluster.Clientset.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	user, err := c.core.Whoami(ctx)
 	if err != nil {
 		return nil
 	}
 	// The extras describe the credentials, and may differ in the next request.
-	review.Status.UserInfo.Extra = nil
-	return &review.Status.UserInfo
+	user.Extra = nil
+	return &user
 }

@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"cmp"
@@ -13,18 +13,23 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/source"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
+// submitAttempts bounds how often a Deployment is worked out again because another has written the spec.
+const submitAttempts = 20
+
 // A Deployment makes or updates a Topology. A nil or empty field keeps what the Topology has.
 type Deployment struct {
-	Key     Key
+	Key     client.Key
 	Archive *tosca.Archive
 	// Inputs are laid over the earlier ones that the archive still declares, unless ResetInputs drops those.
 	Inputs      map[string]string
@@ -48,17 +53,17 @@ type DeploymentPlan struct {
 	unserved       bool
 }
 
-// CheckTopologyKey refuses what cannot name a Topology.
-func CheckTopologyKey(key Key) error {
+// CheckKey refuses what cannot name a Topology.
+func CheckKey(key client.Key) error {
 	if len(validation.IsDNS1123Label(key.Name)) > 0 {
 		return fmt.Errorf("%.80q is no valid name: use at most 63 lower-case letters, digits and '-', with a letter or digit at each end", key.Name)
 	}
-	return checkNamespace(key.Namespace)
+	return client.CheckNamespace(key.Namespace)
 }
 
 // PlanDeployment compiles a Deployment as the operator will. It writes nothing.
 func (c *Client) PlanDeployment(ctx context.Context, request Deployment) (*DeploymentPlan, error) {
-	if err := cmp.Or(CheckTopologyKey(request.Key), checkClusterName(request.Cluster)); err != nil {
+	if err := cmp.Or(CheckKey(request.Key), client.CheckClusterName(request.Cluster)); err != nil {
 		return nil, err
 	}
 	p := &DeploymentPlan{client: c, request: request}
@@ -70,8 +75,8 @@ func (p *DeploymentPlan) Warnings() []string { return WarningsOf(p.compiled) }
 
 func (p *DeploymentPlan) compose(ctx context.Context) (err error) {
 	key := p.request.Key
-	p.current, err = p.client.Topology(ctx, key)
-	if p.unserved = errors.Is(err, errNoTOSCA); err != nil && !p.unserved && !errors.Is(err, ErrNotFound) {
+	p.current, err = p.client.Get(ctx, key)
+	if p.unserved = errors.Is(err, errNoTOSCA); err != nil && !p.unserved && !errors.Is(err, client.ErrNotFound) {
 		return err
 	}
 	p.draft = cmp.Or(p.current.DeepCopy(), &v1alpha1.Topology{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}})
@@ -96,16 +101,16 @@ func (p *DeploymentPlan) settle() error {
 	spec, request := &p.draft.Spec, &p.request
 	if p.current == nil {
 		spec.TargetNamespace = request.TargetNamespace
-		assign(&spec.Cluster, request.Cluster)
+		spec.Cluster = ptr.Deref(request.Cluster, spec.Cluster)
 	}
 	if request.Cluster != nil && *request.Cluster != spec.Cluster {
-		return fmt.Errorf("the Topology %s is on %s, and cannot move: undeploy it first, or use another name", request.Key, ClusterName(spec.Cluster))
+		return fmt.Errorf("the Topology %s is on %s, and cannot move: undeploy it first, or use another name", request.Key, client.ClusterName(spec.Cluster))
 	}
 	if was := cmp.Or(p.draft.Status.Namespace, spec.TargetNamespace, tosca.Namespace(p.draft.ID())); request.TargetNamespace != "" && request.TargetNamespace != was {
 		return fmt.Errorf("the objects of %s are in namespace %s, and cannot move: undeploy it first, or use another name", request.Key, was)
 	}
-	assign(&spec.ServiceAccountName, request.ServiceAccount)
-	assign(&spec.Prefix, request.Prefix)
+	spec.ServiceAccountName = ptr.Deref(request.ServiceAccount, spec.ServiceAccountName)
+	spec.Prefix = ptr.Deref(request.Prefix, spec.Prefix)
 	limits := &spec.Timeouts
 	limits.Ready, limits.Job = cmp.Or(request.Timeout, limits.Ready), cmp.Or(request.JobTimeout, limits.Job)
 	return nil
@@ -160,30 +165,30 @@ func (p *DeploymentPlan) underWay() string {
 // objection is why the operator would refuse it now. A spec that was written all the same would be deployed later, unwatched.
 func (p *DeploymentPlan) objection() error {
 	if p.draft.DeletionTimestamp != nil {
-		return fmt.Errorf("the Topology %s is being deleted: wait for that with %s", p.request.Key, TopologyCommand("undeploy", p.request.Key))
+		return fmt.Errorf("the Topology %s is being deleted: wait for that with %s", p.request.Key, Command("undeploy", p.request.Key))
 	}
 	if task := lastTask(p.draft, isRunning); task != nil && (task.Type.Custom() || task.Type.Undeploys()) {
 		return fmt.Errorf("the task %s (%s) is still running: wait for it with %s, or end it with %s",
-			task.ID, TaskName(task), TopologyCommand("status", p.request.Key, "--watch"), TopologyCommand("cancel", p.request.Key))
+			task.ID, TaskName(task), Command("status", p.request.Key, "--watch"), Command("cancel", p.request.Key))
 	}
 	return nil
 }
 
 // check finds what would fail the write, or every node, before any content is stored.
 func (p *DeploymentPlan) check(ctx context.Context) error {
-	if err := cmp.Or(p.client.CheckOperatorOn(ctx, p.draft.Spec.Cluster), p.objection()); err != nil {
+	if err := cmp.Or(p.client.core.CheckOperatorOn(ctx, p.draft.Spec.Cluster), p.objection()); err != nil {
 		return err
 	}
 	if p.unserved {
 		return errNoTOSCA
 	}
-	if name := p.draft.Spec.Cluster; name != "" && apierrors.IsNotFound(p.client.hub.Get(ctx, Key{Name: name}, &v1alpha1.Cluster{})) {
-		return fmt.Errorf("the Cluster %s %w: `davit cluster list` shows those that do", name, ErrNotFound)
+	if name := p.draft.Spec.Cluster; name != "" && apierrors.IsNotFound(p.client.hub.Get(ctx, client.Key{Name: name}, &v1alpha1.Cluster{})) {
+		return fmt.Errorf("the Cluster %s %w: `davit cluster list` shows those that do", name, client.ErrNotFound)
 	}
 	if err := p.write(ctx, ctrlclient.NewDryRunClient(p.client.hub), p.draft.DeepCopy()); (apierrors.IsForbidden(err) || apierrors.IsInvalid(err)) && !kube.IsNamespaceGone(err) {
 		return err
 	}
-	return p.client.EnsureNamespace(ctx, p.draft.Namespace)
+	return p.client.core.EnsureNamespace(ctx, p.draft.Namespace)
 }
 
 // Submit stores the content and writes the spec. If the same deployment is under way, the ticket is for that one. Its error may be ErrNoOperator.
@@ -211,7 +216,7 @@ func (p *DeploymentPlan) Submit(ctx context.Context) (*TaskTicket, error) {
 
 // isOvertaken reports whether another has written the spec since it was read.
 func (p *DeploymentPlan) isOvertaken(ctx context.Context) bool {
-	now, err := p.client.Topology(ctx, p.request.Key)
+	now, err := p.client.Get(ctx, p.request.Key)
 	return err == nil && (p.current == nil || now.UID != p.current.UID || now.Generation != p.current.Generation)
 }
 

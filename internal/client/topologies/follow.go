@@ -1,16 +1,20 @@
-package client
+package topologies
 
 import (
 	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
 )
+
+// vigilPeriod is how often a follower asks whether it is time to look at the operator's Lease.
+const vigilPeriod = 750 * time.Millisecond
 
 // A TaskObserver is told how a task goes.
 type TaskObserver interface {
@@ -22,7 +26,7 @@ type TaskObserver interface {
 
 // A TaskReport is a task, with what it has made of its Topology.
 type TaskReport struct {
-	TopologySummary `json:",inline"`
+	Summary `json:",inline"`
 
 	// Deleted means that the Topology is gone, and the rest is as it was last seen.
 	Deleted bool                    `json:"deleted,omitempty"`
@@ -42,7 +46,7 @@ func (t *TaskTicket) Report() *TaskReport {
 }
 
 func (r *TaskReport) take(t *v1alpha1.Topology) {
-	r.TopologySummary, r.Task, r.Nodes, r.Outputs = SummarizeTopology(t), t.Status.Task(r.TaskID), t.Status.Nodes, t.Status.Outputs
+	r.Summary, r.Task, r.Nodes, r.Outputs = Summarize(t), t.Status.Task(r.TaskID), t.Status.Nodes, t.Status.Outputs
 }
 
 // Err is why a task that has ended has not done what was asked, or nil.
@@ -51,23 +55,25 @@ func (r *TaskReport) Err() error {
 		return nil
 	}
 	key := r.Key()
-	failure := &FailedError{Key: key}
+	failure := &client.FailedError{Key: key}
 	if r.Task.State == v1alpha1.TaskCanceled {
 		failure.Message = fmt.Sprintf("%s: %s was canceled", key, TaskName(r.Task))
 		return failure
 	}
 	failure.Message = fmt.Sprintf("%s: %s failed: %s", key, TaskName(r.Task), r.Task.Error)
-	failure.Advice = fmt.Sprintf("%s has more. To try the failed steps again, run %s.", TopologyCommand("logs", key), TopologyCommand("resume", key))
+	failure.Advice = fmt.Sprintf("%s has more. To try the failed steps again, run %s.", Command("logs", key), Command("resume", key))
 	switch {
 	case r.Task.Type == v1alpha1.TaskDeploy:
 		failure.Advice += "\nNothing was rolled back: a mended topology can be deployed over it."
 	case r.Task.Type.Undeploys():
-		failure.Advice += "\nTo leave what is left, run " + TopologyCommand("undeploy", key, "--abandon") + "."
+		failure.Advice += "\nTo leave what is left, run " + Command("undeploy", key, "--abandon") + "."
 	}
 	return failure
 }
 
-func deletedMeanwhile(key Key) error { return fmt.Errorf("the Topology %s was deleted meanwhile", key) }
+func deletedMeanwhile(key client.Key) error {
+	return fmt.Errorf("the Topology %s was deleted meanwhile", key)
+}
 
 // FollowTask waits until a task has ended, and the Topology is gone if it is to go. Its error may be a RefusedError or ErrNoOperator.
 func (c *Client) FollowTask(ctx context.Context, ticket *TaskTicket, observer TaskObserver) (*TaskReport, error) {
@@ -112,7 +118,7 @@ func (f *taskFollower) see(ctx context.Context, t *v1alpha1.Topology) bool {
 	f.report.take(t)
 	task := f.report.Task
 	if task == nil {
-		f.err = fmt.Errorf("the Topology %s no longer has the task %s: see %s", key, f.ticket.Task, TopologyCommand("logs", key))
+		f.err = fmt.Errorf("the Topology %s no longer has the task %s: see %s", key, f.ticket.Task, Command("logs", key))
 		return true
 	}
 	f.relay(ctx, t)
@@ -133,7 +139,7 @@ func (f *taskFollower) purges() bool {
 func (f *taskFollower) relay(ctx context.Context, t *v1alpha1.Topology) {
 	entries, err := f.tail.news(ctx, t.Status.Log)
 	if err != nil && ctx.Err() == nil {
-		f.observer.Remark("The log cannot be read: " + Brief(err))
+		f.observer.Remark("The log cannot be read: " + client.Brief(err))
 	}
 	for _, entry := range entries {
 		if entry.Task != f.ticket.Task || entry.Kind != "" {
@@ -155,10 +161,10 @@ func (c *Client) awaitTopology(ctx context.Context, known *v1alpha1.Topology, re
 	defer vigil.Wait()
 	defer stop(nil)
 	vigil.Go(func() {
-		keep := c.polledVigil(known.Spec.Cluster, remark)
-		stop(wait.PollUntilContextCancel(ctx, c.patience.poll/4, false, func(ctx context.Context) (bool, error) { return false, keep(ctx, specRead.Load()) }))
+		polling := client.Polling{Cluster: known.Spec.Cluster, Pause: client.Every(vigilPeriod), Remark: remark}
+		stop(c.core.Poll(ctx, polling, func() (done, read bool, err error) { return false, specRead.Load(), nil }))
 	})
-	return Await(ctx, c, known, func(t *v1alpha1.Topology) bool {
+	return client.Await(ctx, c.core, known, func(t *v1alpha1.Topology) bool {
 		specRead.Store(t != nil && t.Status.ObservedGeneration >= t.Generation)
 		return done(t)
 	})

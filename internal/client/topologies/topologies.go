@@ -1,4 +1,5 @@
-package client
+// Package topologies submits, previews and follows the tasks of Topologies, for every way into davit.
+package topologies
 
 import (
 	"context"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/chronicle"
+	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/kube"
 )
 
@@ -24,22 +27,34 @@ type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return e.Reason }
 
-// Topology reads one. Its error may be ErrNotFound.
-func (c *Client) Topology(ctx context.Context, key Key) (*v1alpha1.Topology, error) {
+// A Client works on the Topologies of one hub, with its user's own rights.
+type Client struct {
+	core  *client.Client
+	hub   ctrlclient.WithWatch
+	store *content.Store
+}
+
+// On uses a client's connection to the hub.
+func On(c *client.Client) *Client {
+	return &Client{core: c, hub: c.Hub(), store: c.Engine().Inputs.Store}
+}
+
+// Get reads a Topology. Its error may be ErrNotFound.
+func (c *Client) Get(ctx context.Context, key client.Key) (*v1alpha1.Topology, error) {
 	t := &v1alpha1.Topology{}
 	switch err := c.hub.Get(ctx, key, t); {
 	case kube.IsNotServed(err):
 		return nil, errNoTOSCA
 	case apierrors.IsNotFound(err):
-		return nil, fmt.Errorf("the Topology %s %w", key, ErrNotFound)
+		return nil, fmt.Errorf("the Topology %s %w", key, client.ErrNotFound)
 	case err != nil:
 		return nil, fmt.Errorf("reading the Topology %s: %w", key, err)
 	}
 	return t, nil
 }
 
-// TopologyLog reads the log of the Topology with a UID or, without one, of all in a namespace.
-func (c *Client) TopologyLog(namespace string, uid types.UID) chronicle.Reader {
+// Log reads the log of the Topology with a UID or, without one, of all in a namespace.
+func (c *Client) Log(namespace string, uid types.UID) chronicle.Reader {
 	return chronicle.Reader{Hub: c.hub, Namespace: namespace, UID: uid}
 }
 
@@ -50,8 +65,8 @@ func AddRequest(t *v1alpha1.Topology, request v1alpha1.TopologyRequest) string {
 	return request.ID
 }
 
-// ChangeTopology writes an edit of a Topology's spec. It repeats that if another has changed the spec meanwhile, but not for the journal, which may never rest.
-func (c *Client) ChangeTopology(ctx context.Context, t *v1alpha1.Topology, edit func(*v1alpha1.Topology)) (*v1alpha1.Topology, error) {
+// Change writes an edit of a Topology's spec. It repeats that if another has changed the spec meanwhile, but not for the journal, which may never rest.
+func (c *Client) Change(ctx context.Context, t *v1alpha1.Topology, edit func(*v1alpha1.Topology)) (*v1alpha1.Topology, error) {
 	for {
 		next := t.DeepCopy()
 		edit(next)
@@ -59,12 +74,12 @@ func (c *Client) ChangeTopology(ctx context.Context, t *v1alpha1.Topology, edit 
 		if err == nil {
 			return next, nil
 		}
-		now, unread := c.Topology(ctx, ctrlclient.ObjectKeyFromObject(t))
+		now, unread := c.Get(ctx, ctrlclient.ObjectKeyFromObject(t))
 		switch {
 		case unread != nil:
 			return nil, unread
 		case now.UID != t.UID:
-			return nil, fmt.Errorf("the Topology %s %w any more", t.Name, ErrNotFound)
+			return nil, fmt.Errorf("the Topology %s %w any more", t.Name, client.ErrNotFound)
 		case now.Generation == t.Generation:
 			return nil, fmt.Errorf("changing the Topology %s: %w", t.Name, err)
 		}
@@ -86,13 +101,13 @@ func specPatch(was, next *v1alpha1.Topology) []byte {
 
 // Ask submits a request, and returns its id with the Topology as it was written.
 func (c *Client) Ask(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (id string, written *v1alpha1.Topology, err error) {
-	written, err = c.ChangeTopology(ctx, t, func(t *v1alpha1.Topology) { id = AddRequest(t, request) })
+	written, err = c.Change(ctx, t, func(t *v1alpha1.Topology) { id = AddRequest(t, request) })
 	return id, written, err
 }
 
 // AwaitAnswer returns the Topology in which the operator has taken a request up. Its error may be a RefusedError, or ErrNotFound.
 func (c *Client) AwaitAnswer(ctx context.Context, written *v1alpha1.Topology, id string) (answered *v1alpha1.Topology, err error) {
-	err = Await(ctx, c, written, func(t *v1alpha1.Topology) bool {
+	err = client.Await(ctx, c.core, written, func(t *v1alpha1.Topology) bool {
 		answered = t
 		return t == nil || t.Status.Answer(id) != nil
 	})
@@ -100,7 +115,7 @@ func (c *Client) AwaitAnswer(ctx context.Context, written *v1alpha1.Topology, id
 	case err != nil:
 		return nil, err
 	case answered == nil:
-		return nil, fmt.Errorf("the Topology %s %w any more", written.Name, ErrNotFound)
+		return nil, fmt.Errorf("the Topology %s %w any more", written.Name, client.ErrNotFound)
 	case answered.Status.Answer(id).Refusal != "":
 		return answered, &RefusedError{answered.Status.Answer(id).Refusal}
 	}

@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/app/depend"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/service/lifecycle"
 	"github.com/davit-io/davit/internal/service/manager"
 	"github.com/davit-io/davit/internal/service/osb"
@@ -22,18 +23,18 @@ import (
 // serviceKindWords go before a name that an instance and a binding share.
 var serviceKindWords = map[string]string{services.InstanceKind: "instance", services.BindingKind: "binding"}
 
-// A ServiceRemoval deletes a ServiceInstance or a ServiceBinding.
-type ServiceRemoval struct {
+// A Removal deletes a ServiceInstance or a ServiceBinding.
+type Removal struct {
 	// Key has a name that may begin with instance/ or binding/.
-	Key Key
+	Key client.Key
 	// Keep leaves the resources on their server.
 	Keep bool
 	// WithBindings deletes an instance's bindings too. Without it, they are a reason to refuse.
 	WithBindings bool
 }
 
-// A ServiceDeletion is a removal that has been checked.
-type ServiceDeletion struct {
+// A Deletion is a removal that has been checked.
+type Deletion struct {
 	client *Client
 	keep   bool
 	// objects has an instance after its bindings.
@@ -46,13 +47,13 @@ func isKept(object services.Object) bool {
 	return object.Order().DeletionPolicy == services.DeletionOrphan
 }
 
-// PlanServiceDeletion finds what is to go, and refuses what the operator would hold back. Its error may be ErrNotFound.
-func (c *Client) PlanServiceDeletion(ctx context.Context, removal ServiceRemoval) (*ServiceDeletion, error) {
+// PlanDeletion finds what is to go, and refuses what the operator would hold back. Its error may be ErrNotFound.
+func (c *Client) PlanDeletion(ctx context.Context, removal Removal) (*Deletion, error) {
 	target, err := c.removalTarget(ctx, removal)
 	if err != nil {
 		return nil, err
 	}
-	d := &ServiceDeletion{client: c, keep: removal.Keep}
+	d := &Deletion{client: c, keep: removal.Keep}
 	if inst, isInstance := target.(*services.ServiceInstance); isInstance {
 		if inst.PreventsDeletion() && inst.DeletionTimestamp == nil {
 			return nil, fmt.Errorf("the annotation %s protects the %s: remove it first", services.PreventDeletionAnnotation, serviceTitle(inst))
@@ -64,7 +65,7 @@ func (c *Client) PlanServiceDeletion(ctx context.Context, removal ServiceRemoval
 	d.objects = append(d.objects, target)
 	for _, object := range d.objects {
 		// The operator looks for itself, so a user who may not list them is only told later.
-		neighbours, _ := c.List(ctx, object.GetNamespace(), "")
+		neighbours, _ := c.core.List(ctx, object.GetNamespace(), "")
 		switch hold := depend.ServiceHold(v1alpha1.Dependency{Kind: serviceKind(object), Name: object.GetName()}, neighbours); {
 		case hold == nil || !hold.Lasting:
 		case d.keep || isKept(object):
@@ -76,7 +77,7 @@ func (c *Client) PlanServiceDeletion(ctx context.Context, removal ServiceRemoval
 	return d, nil
 }
 
-func (c *Client) removalTarget(ctx context.Context, removal ServiceRemoval) (services.Object, error) {
+func (c *Client) removalTarget(ctx context.Context, removal Removal) (services.Object, error) {
 	key, kinds := removal.Key, []string{services.InstanceKind, services.BindingKind}
 	if word, name, found := strings.Cut(key.Name, "/"); found {
 		key.Name = name
@@ -95,7 +96,7 @@ func (c *Client) removalTarget(ctx context.Context, removal ServiceRemoval) (ser
 	}
 	switch {
 	case len(found) == 0:
-		return nil, fmt.Errorf("the %s %s %w: see `davit service list -A`", strings.Join(kinds, " or "), key, ErrNotFound)
+		return nil, fmt.Errorf("the %s %s %w: see `davit service list -A`", strings.Join(kinds, " or "), key, client.ErrNotFound)
 	case len(found) > 1 && (!removal.WithBindings || found[1].(*services.ServiceBinding).InstanceKey() != key):
 		return nil, fmt.Errorf("both an instance and a binding are named %s: say instance/%[1]s or binding/%[1]s", key.Name)
 	}
@@ -126,10 +127,10 @@ func (c *Client) bindingsOf(ctx context.Context, inst *services.ServiceInstance,
 }
 
 // Preview says what would be sent for each object. It asks no server.
-func (d *ServiceDeletion) Preview(ctx context.Context) (previews []*ServicePreview, err error) {
+func (d *Deletion) Preview(ctx context.Context) (previews []*Preview, err error) {
 	for _, object := range d.objects {
 		j := journalOf(object)
-		preview := newServicePreview(object, ServiceDelete, j.Broker)
+		preview := newServicePreview(object, Delete, j.Broker)
 		if preview.ID == "" && j.Call != nil {
 			preview.ID = j.Call.ID
 		}
@@ -140,7 +141,7 @@ func (d *ServiceDeletion) Preview(ctx context.Context) (previews []*ServicePrevi
 		switch {
 		case preview.ID == "":
 		case d.keep || isKept(object):
-			preview.Action = ServiceKeep
+			preview.Action = Keep
 		default:
 			if preview.Request, err = server.Request(ctx, lifecycle.ChangeOf(object, services.Delete, preview.ID, j.Applied, services.Terms{}, nil)); err != nil {
 				return nil, err
@@ -151,8 +152,8 @@ func (d *ServiceDeletion) Preview(ctx context.Context) (previews []*ServicePrevi
 	return previews, nil
 }
 
-// Submit deletes the objects, and returns them for [Client.FollowService]. The operator keeps their order.
-func (d *ServiceDeletion) Submit(ctx context.Context) ([]services.Object, error) {
+// Submit deletes the objects, and returns them for [Client.Follow]. The operator keeps their order.
+func (d *Deletion) Submit(ctx context.Context) ([]services.Object, error) {
 	hub := d.client.hub
 	if err := d.client.checkServiceOperator(ctx, d.objects[0].GetNamespace()); err != nil {
 		return nil, err
@@ -186,7 +187,7 @@ func (d *ServiceDeletion) Submit(ctx context.Context) ([]services.Object, error)
 }
 
 // mark sets the deletion policy, or ends the wait of a deletion that has failed.
-func (d *ServiceDeletion) mark(ctx context.Context, object services.Object) error {
+func (d *Deletion) mark(ctx context.Context, object services.Object) error {
 	before := object.DeepCopyObject().(services.Object)
 	switch {
 	case d.keep:

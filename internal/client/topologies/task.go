@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
 )
 
 // A TaskTicket is what FollowTask needs.
@@ -27,8 +28,8 @@ type TaskTicket struct {
 	logFrom uint64
 }
 
-// TopologyCommand spells a command on a Topology, for advice.
-func TopologyCommand(verb string, key Key, more ...string) string {
+// Command spells a command on a Topology, for advice.
+func Command(verb string, key client.Key, more ...string) string {
 	return "`" + strings.Join(slices.Concat([]string{"davit topology", verb, key.Name}, more, []string{"-n", key.Namespace}), " ") + "`"
 }
 
@@ -74,7 +75,7 @@ func ChooseTask(t *v1alpha1.Topology, prefix string, state v1alpha1.TaskState) (
 	case len(found) == 0 && prefix == "":
 		return "", fmt.Errorf("the Topology %s has no %s task", key, strings.ToLower(string(state)))
 	case len(found) == 0:
-		return "", fmt.Errorf("the Topology %s has no task %.40q: %s lists the recent ones", key, prefix, TopologyCommand("status", key))
+		return "", fmt.Errorf("the Topology %s has no task %.40q: %s lists the recent ones", key, prefix, Command("status", key))
 	case len(found) > 1 && (prefix != "" || state == v1alpha1.TaskRunning):
 		return "", fmt.Errorf("name one of these tasks of %s: %s", key, strings.Join(found, ", "))
 	}
@@ -95,7 +96,7 @@ func (c *Client) JoinTask(ctx context.Context, t *v1alpha1.Topology) (*TaskTicke
 	case t == nil:
 		return nil, deletedMeanwhile(key)
 	case len(t.Status.Tasks) == 0:
-		return nil, fmt.Errorf("the Topology %s has not begun: %s", key, SummarizeTopology(t).Message)
+		return nil, fmt.Errorf("the Topology %s has not begun: %s", key, Summarize(t).Message)
 	}
 	if ticket.Task = t.Status.Tasks[len(t.Status.Tasks)-1].ID; lastTask(t, isRunning) != nil {
 		ticket.Task = lastTask(t, isRunning).ID
@@ -105,7 +106,7 @@ func (c *Client) JoinTask(ctx context.Context, t *v1alpha1.Topology) (*TaskTicke
 
 // SubmitRequest asks for a task, or acts on one. An undeployment that is under way is joined. Its error may be ErrNoOperator.
 func (c *Client) SubmitRequest(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*TaskTicket, error) {
-	if err := c.CheckOperatorOn(ctx, t.Spec.Cluster); err != nil {
+	if err := c.core.CheckOperatorOn(ctx, t.Spec.Cluster); err != nil {
 		return nil, err
 	}
 	if task := lastTask(t, isRunning); task != nil && task.Type.Undeploys() && !task.Canceled && task.Order.Action == request.Action && task.Order.StopOnError == request.StopOnError {
@@ -121,15 +122,15 @@ func (c *Client) SubmitRequest(ctx context.Context, t *v1alpha1.Topology, reques
 
 // LimitDeletion sets how long a Topology waits for each node to go, and for its namespace.
 func (c *Client) LimitDeletion(ctx context.Context, t *v1alpha1.Topology, limit *metav1.Duration) (*v1alpha1.Topology, error) {
-	return c.ChangeTopology(ctx, t, func(t *v1alpha1.Topology) { t.Spec.Timeouts.Delete = limit })
+	return c.Change(ctx, t, func(t *v1alpha1.Topology) { t.Spec.Timeouts.Delete = limit })
 }
 
-// AbandonTopology deletes a Topology, and leaves its objects as plain Helm releases. Its error may be ErrNoOperator.
-func (c *Client) AbandonTopology(ctx context.Context, t *v1alpha1.Topology) (*TaskTicket, error) {
-	if err := c.CheckOperatorOn(ctx, t.Spec.Cluster); err != nil {
+// Abandon deletes a Topology, and leaves its objects as plain Helm releases. Its error may be ErrNoOperator.
+func (c *Client) Abandon(ctx context.Context, t *v1alpha1.Topology) (*TaskTicket, error) {
+	if err := c.core.CheckOperatorOn(ctx, t.Spec.Cluster); err != nil {
 		return nil, err
 	}
-	t, err := c.ChangeTopology(ctx, t, func(t *v1alpha1.Topology) { t.Spec.DeletionPolicy = v1alpha1.DeletionOrphan })
+	t, err := c.Change(ctx, t, func(t *v1alpha1.Topology) { t.Spec.DeletionPolicy = v1alpha1.DeletionOrphan })
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/service/broker"
 )
@@ -24,8 +25,8 @@ type BrokerSummary struct {
 	Name string `json:"name"`
 	URL  string `json:"url"`
 	// State is Ready, Failed, Deleting, or Pending until the operator has asked for the catalog.
-	State   State  `json:"state"`
-	Message string `json:"message,omitempty"`
+	State   client.State `json:"state"`
+	Message string       `json:"message,omitempty"`
 	// Namespaces are the only ones that may use it, if there are any.
 	Namespaces []string `json:"namespaces,omitempty"`
 	// Offerings are those of the catalog that was last read.
@@ -40,7 +41,7 @@ type OfferingSummary struct {
 
 // SummarizeBroker reads nothing but the object.
 func SummarizeBroker(b *v1alpha1.ServiceBroker) BrokerSummary {
-	s := BrokerSummary{Name: b.Name, URL: b.Spec.URL, State: StatePending, Namespaces: b.Spec.Namespaces, Offerings: []OfferingSummary{}}
+	s := BrokerSummary{Name: b.Name, URL: b.Spec.URL, State: client.StatePending, Namespaces: b.Spec.Namespaces, Offerings: []OfferingSummary{}}
 	for _, plan := range b.Status.Plans {
 		at := slices.IndexFunc(s.Offerings, func(o OfferingSummary) bool { return o.Name == plan.Offering })
 		if at < 0 {
@@ -51,9 +52,9 @@ func SummarizeBroker(b *v1alpha1.ServiceBroker) BrokerSummary {
 	switch ready := meta.FindStatusCondition(b.Status.Conditions, v1alpha1.ConditionReady); {
 	case ready == nil || b.Status.ObservedGeneration < b.Generation:
 	case ready.Status == metav1.ConditionTrue:
-		s.State = StateReady
+		s.State = client.StateReady
 	default:
-		s.State, s.Message = StateFailed, ready.Message
+		s.State, s.Message = client.StateFailed, ready.Message
 	}
 	if b.DeletionTimestamp != nil {
 		s.State = StateDeleting
@@ -88,7 +89,7 @@ func (c *Client) findBroker(ctx context.Context, name string) (*v1alpha1.Service
 		return nil, err
 	}
 	b := &v1alpha1.ServiceBroker{}
-	switch err := c.hub.Get(ctx, Key{Name: name}, b); {
+	switch err := c.hub.Get(ctx, client.Key{Name: name}, b); {
 	case apierrors.IsNotFound(err) && !kube.IsNotServed(err):
 		return nil, nil
 	case err != nil:
@@ -100,7 +101,7 @@ func (c *Client) findBroker(ctx context.Context, name string) (*v1alpha1.Service
 func (c *Client) getBroker(ctx context.Context, name string) (*v1alpha1.ServiceBroker, error) {
 	b, err := c.findBroker(ctx, name)
 	if b == nil && err == nil {
-		err = fmt.Errorf("the ServiceBroker %s %w: see `davit broker list`", name, ErrNotFound)
+		err = fmt.Errorf("the ServiceBroker %s %w: see `davit broker list`", name, client.ErrNotFound)
 	}
 	return b, err
 }

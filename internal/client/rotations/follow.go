@@ -1,4 +1,4 @@
-package client
+package rotations
 
 import (
 	"cmp"
@@ -12,13 +12,14 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 )
 
-const rotationPoll = 250 * time.Millisecond
+const pollPeriod = 250 * time.Millisecond
 
-// A RotationSummary is how a rotation stands.
-type RotationSummary struct {
+// A Summary is how a rotation stands.
+type Summary struct {
 	Name      string           `json:"name"`
 	Namespace string           `json:"namespace"`
 	Group     string           `json:"group"`
@@ -34,10 +35,10 @@ type RotationSummary struct {
 	Standby []string            `json:"standby,omitempty"`
 }
 
-// SummarizeRotation reads nothing but the object.
-func SummarizeRotation(ru *upgrademgr.RollingUpgrade) RotationSummary {
+// Summarize reads nothing but the object.
+func Summarize(ru *upgrademgr.RollingUpgrade) Summary {
 	status, ready := &ru.Status, ru.Status.Condition(v1alpha1.ConditionReady)
-	s := RotationSummary{
+	s := Summary{
 		Name: ru.Name, Namespace: ru.Namespace, Group: ru.Spec.AsgName, Cluster: ru.Spec.Cluster, Created: ru.CreationTimestamp.Time,
 		Status: cmp.Or(status.CurrentStatus, upgrademgr.PhaseInit), Reason: ready.Reason, Message: ready.Message,
 		Total: status.TotalNodes, Processed: status.NodesProcessed, Nodes: []upgrademgr.Member{}, Standby: status.Standby,
@@ -52,55 +53,45 @@ func SummarizeRotation(ru *upgrademgr.RollingUpgrade) RotationSummary {
 	return s
 }
 
-// A RotationObserver is told how a rotation goes.
-type RotationObserver interface {
-	ObserveRotation(RotationSummary)
+// An Observer is told how a rotation goes.
+type Observer interface {
+	ObserveRotation(Summary)
 	Remark(string)
 }
 
-// FollowRotation waits until a rotation has ended or rests in a pause, and returns it. Its error may be ErrNoOperator.
-func (c *Client) FollowRotation(ctx context.Context, written *upgrademgr.RollingUpgrade, observer RotationObserver) (*upgrademgr.RollingUpgrade, error) {
+// Follow waits until a rotation has ended or rests in a pause, and returns it. Its error may be ErrNoOperator.
+func (c *Client) Follow(ctx context.Context, written *upgrademgr.RollingUpgrade, observer Observer) (*upgrademgr.RollingUpgrade, error) {
 	key, specRead := ctrlclient.ObjectKeyFromObject(written), false
-	keep := c.polledVigil(written.Spec.Cluster, func(text string) {
-		if !specRead {
-			text += " It needs --enable nodes."
-		}
-		observer.Remark(text)
-	})
-	for {
+	var last *upgrademgr.RollingUpgrade
+	polling := client.Polling{Cluster: written.Spec.Cluster, Module: "nodes", Pause: client.Every(pollPeriod), Remark: observer.Remark}
+	err := c.core.Poll(ctx, polling, func() (done, read bool, err error) {
 		ru := &upgrademgr.RollingUpgrade{}
 		switch err := c.hub.Get(ctx, key, ru); {
 		case apierrors.IsNotFound(err), err == nil && ru.UID != written.UID:
-			return nil, fmt.Errorf("the RollingUpgrade %s was deleted meanwhile", key)
+			return false, false, fmt.Errorf("the RollingUpgrade %s was deleted meanwhile", key)
 		case kube.IsRefusal(err):
-			return nil, fmt.Errorf("the RollingUpgrade %s cannot be followed: %w", key, err)
+			return false, false, fmt.Errorf("the RollingUpgrade %s cannot be followed: %w", key, err)
 		case err == nil:
-			summary := SummarizeRotation(ru)
+			summary := Summarize(ru)
 			if specRead = ru.Status.ObservedGeneration >= ru.Generation; specRead {
 				observer.ObserveRotation(summary)
 			}
 			if summary.Status.Ended() || specRead && summary.Reason == upgrademgr.ReasonPaused {
-				return ru, nil
+				last = ru
 			}
 		}
-		if err := keep(ctx, specRead); err != nil {
-			return nil, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(rotationPoll):
-		}
-	}
+		return last != nil, specRead, nil
+	})
+	return last, err
 }
 
-// RotationFailure is why a rotation has failed, with what to do next, or nil.
-func RotationFailure(ru *upgrademgr.RollingUpgrade) error {
-	s := SummarizeRotation(ru)
+// Failure is why a rotation has failed, with what to do next, or nil.
+func Failure(ru *upgrademgr.RollingUpgrade) error {
+	s := Summarize(ru)
 	if s.Status != upgrademgr.PhaseError {
 		return nil
 	}
 	message := cmp.Or(s.Message, "upgrade-manager ran it, and has the cause in its log")
 	return errors.New(fmt.Sprintf("RollingUpgrade %s/%s failed: %s.\n", s.Namespace, s.Name, message) +
-		"Once the cause is mended, " + RotationCommand("resume", ru) + " goes on with the nodes that are left.")
+		"Once the cause is mended, " + Command("resume", ru) + " goes on with the nodes that are left.")
 }

@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"context"
@@ -17,6 +17,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
 )
@@ -37,7 +38,7 @@ func (c *Client) siteOf(ctx context.Context, t *v1alpha1.Topology) (*site, error
 	if t.UID == "" {
 		return s, nil
 	}
-	instances, err := c.List(ctx, t.Namespace, v1alpha1.TopologyLabel+"="+t.Name)
+	instances, err := c.core.List(ctx, t.Namespace, v1alpha1.TopologyLabel+"="+t.Name)
 	for i := range instances {
 		if node := instances[i].Annotations[member.NodeAnnotation]; instances[i].Name == member.Name(t, node) {
 			s.members[node] = &instances[i]
@@ -50,7 +51,7 @@ func (c *Client) siteOf(ctx context.Context, t *v1alpha1.Topology) (*site, error
 func (s *site) reach(ctx context.Context, namespace string) (*kube.Cluster, error) {
 	inst := member.New(s.t, member.Shared)
 	member.Deploy(inst, s.t, "", namespace)
-	return s.ClusterOf(ctx, inst)
+	return s.core.ClusterOf(ctx, inst)
 }
 
 // readNamespace is nil if there is none.
@@ -104,7 +105,7 @@ func (s *site) sketch(ctx context.Context, compiled *tosca.Topology, node string
 func (s *site) supply(ctx context.Context, live *tosca.Live, need tosca.Need) error {
 	if need.Kind == tosca.NeedSecret {
 		var secret corev1.Secret
-		err := s.hub.Get(ctx, Key{Namespace: s.t.Namespace, Name: need.Object.Name}, &secret)
+		err := s.hub.Get(ctx, client.Key{Namespace: s.t.Namespace, Name: need.Object.Name}, &secret)
 		if err == nil {
 			live.Secrets[secret.Name] = map[string][]byte{}
 			maps.Copy(live.Secrets[secret.Name], secret.Data)
@@ -148,9 +149,9 @@ func (s *site) whyNamespaceStays(ctx context.Context, deleted map[v1alpha1.Objec
 	if err != nil {
 		return "", fmt.Errorf("looking for claims in the namespace %s: %w", name, err)
 	}
-	instances, err := s.List(ctx, "", "")
+	instances, err := s.core.List(ctx, "", "")
 	if apierrors.IsForbidden(err) {
-		instances, err = s.List(ctx, s.t.Namespace, "")
+		instances, err = s.core.List(ctx, s.t.Namespace, "")
 	}
 	return home.WhyKeep(s.t, claims.Items, instances, func(ref v1alpha1.ObjectRef) bool { return deleted[ref] }), err
 }

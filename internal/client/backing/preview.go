@@ -1,4 +1,4 @@
-package client
+package backing
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/service/access"
 	"github.com/davit-io/davit/internal/service/binding"
 	serviceinstance "github.com/davit-io/davit/internal/service/instance"
@@ -27,17 +28,17 @@ const (
 	instanceID = "INSTANCE-ID"
 )
 
-// A ServiceAction is what the operator would do about an object.
-type ServiceAction string
+// An Action is what the operator would do about an object.
+type Action string
 
-// The actions of a ServicePreview.
+// The actions of a Preview.
 const (
-	ServiceCreate  ServiceAction = "create"
-	ServiceAdopt   ServiceAction = "adopt"
-	ServiceUpdate  ServiceAction = "update"
-	ServiceNothing ServiceAction = "none"
-	ServiceDelete  ServiceAction = "delete"
-	ServiceKeep    ServiceAction = "keep"
+	Create  Action = "create"
+	Adopt   Action = "adopt"
+	Update  Action = "update"
+	Nothing Action = "none"
+	Delete  Action = "delete"
+	Keep    Action = "keep"
 )
 
 // A SchemaVerdict is how parameters fare against their plan's schema.
@@ -51,12 +52,12 @@ const (
 	SchemaUnknown  SchemaVerdict = "unknown"
 )
 
-// A ServicePreview is what the operator would send for one object.
-type ServicePreview struct {
-	Kind      string        `json:"kind"`
-	Name      string        `json:"name"`
-	Namespace string        `json:"namespace"`
-	Action    ServiceAction `json:"action"`
+// A Preview is what the operator would send for one object.
+type Preview struct {
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	Action    Action `json:"action"`
 	// Broker is empty for Service Manager.
 	Broker string `json:"broker,omitempty"`
 	// ID is that of a resource that exists.
@@ -67,12 +68,12 @@ type ServicePreview struct {
 	Warnings []string          `json:"warnings,omitempty"`
 }
 
-func newServicePreview(object services.Object, action ServiceAction, broker string) *ServicePreview {
-	return &ServicePreview{Kind: serviceKind(object), Name: object.GetName(), Namespace: object.GetNamespace(), Action: action, Broker: broker, ID: *object.RemoteID()}
+func newServicePreview(object services.Object, action Action, broker string) *Preview {
+	return &Preview{Kind: serviceKind(object), Name: object.GetName(), Namespace: object.GetNamespace(), Action: action, Broker: broker, ID: *object.RemoteID()}
 }
 
-// PreviewService works out what a change would send, and writes nothing. Parameters that violate the schema give a preview and an error.
-func (c *Client) PreviewService(ctx context.Context, change ServiceChange) (*ServicePreview, error) {
+// Preview works out what a change would send, and writes nothing. Parameters that violate the schema give a preview and an error.
+func (c *Client) Preview(ctx context.Context, change Change) (*Preview, error) {
 	edit, err := c.editService(ctx, change)
 	if err != nil {
 		return nil, err
@@ -81,7 +82,7 @@ func (c *Client) PreviewService(ctx context.Context, change ServiceChange) (*Ser
 }
 
 // previewEdit may fail with errUnchecked.
-func (c *Client) previewEdit(ctx context.Context, edit serviceEdit) (*ServicePreview, error) {
+func (c *Client) previewEdit(ctx context.Context, edit serviceEdit) (*Preview, error) {
 	finder, err := c.serviceFinder(ctx)
 	if err != nil {
 		return nil, err
@@ -97,7 +98,7 @@ func (c *Client) previewEdit(ctx context.Context, edit serviceEdit) (*ServicePre
 			return nil, err
 		}
 	}
-	preview := newServicePreview(edit.next, ServiceNothing, cmp.Or(inst, &services.ServiceInstance{}).Spec.Broker)
+	preview := newServicePreview(edit.next, Nothing, cmp.Or(inst, &services.ServiceInstance{}).Spec.Broker)
 	switch {
 	case made && isBinding && edit.changed:
 		// Only the hub knows which fields of a binding may still change.
@@ -122,7 +123,7 @@ func (c *Client) previewEdit(ctx context.Context, edit serviceEdit) (*ServicePre
 		if preview.ID, err = c.adoptable(ctx, server, edit.next, inst); err != nil {
 			return nil, err
 		} else if preview.ID != "" {
-			preview.Action = ServiceAdopt
+			preview.Action = Adopt
 			return preview, nil
 		}
 	}
@@ -132,7 +133,7 @@ func (c *Client) previewEdit(ctx context.Context, edit serviceEdit) (*ServicePre
 // checkBindable refuses a binding that would wait for what does not come by itself.
 func (c *Client) checkBindable(ctx context.Context, b *services.ServiceBinding, inst *services.ServiceInstance, settings access.Settings) error {
 	taken := &corev1.Secret{}
-	exists := c.hub.Get(ctx, Key{Namespace: b.Namespace, Name: b.SecretName()}, taken) == nil
+	exists := c.hub.Get(ctx, client.Key{Namespace: b.Namespace, Name: b.SecretName()}, taken) == nil
 	released := taken.Annotations[services.ReleasedAnnotation] == b.Name
 	// An instance that is being deleted may be waiting for just this binding.
 	if err := bindingObstacle(b, inst, settings); err != nil && (!released || inst == nil || inst.DeletionTimestamp == nil) {
@@ -147,11 +148,11 @@ func (c *Client) checkBindable(ctx context.Context, b *services.ServiceBinding, 
 // bindingObstacle is nil if an instance takes the binding, or will once it is provisioned. inst may be nil.
 func bindingObstacle(b *services.ServiceBinding, inst *services.ServiceInstance, settings access.Settings) error {
 	if inst != nil && !inst.Status.IsReady() && inst.DeletionTimestamp == nil {
-		s := SummarizeService(inst)
-		if failed := failedSteps(inst); s.State != StateFailed && len(failed) > 0 {
-			s.State, s.Message = StateFailed, failed[0].Message
+		s := Summarize(inst)
+		if failed := failedSteps(inst); s.State != client.StateFailed && len(failed) > 0 {
+			s.State, s.Message = client.StateFailed, failed[0].Message
 		}
-		if s.State == StateFailed {
+		if s.State == client.StateFailed {
 			return fmt.Errorf("the %s has failed: %s", s.Title(), s.Message)
 		}
 		inst = inst.DeepCopy()
@@ -187,7 +188,7 @@ func (c *Client) adoptable(ctx context.Context, server *access.Access, object se
 	return match.ID, nil
 }
 
-func (c *Client) previewRequest(ctx context.Context, preview *ServicePreview, server *access.Access, edit serviceEdit, inst *services.ServiceInstance, op services.OperationType) (*ServicePreview, error) {
+func (c *Client) previewRequest(ctx context.Context, preview *Preview, server *access.Access, edit serviceEdit, inst *services.ServiceInstance, op services.OperationType) (*Preview, error) {
 	object, j := edit.next, journalOf(edit.next)
 	if err := server.Admit(object.GetNamespace(), op); err != nil {
 		return nil, err
@@ -218,7 +219,7 @@ func (c *Client) previewRequest(ctx context.Context, preview *ServicePreview, se
 	} else if preview.Request == nil {
 		return preview, nil
 	}
-	preview.Action = ServiceAction(op)
+	preview.Action = Action(op)
 	return preview, preview.checkSchema(server, draft, set)
 }
 
@@ -239,7 +240,7 @@ func draftService(ctx context.Context, server *access.Access, object services.Ob
 	return binding.Draft(ctx, server, b, inst)
 }
 
-func (p *ServicePreview) checkSchema(server *access.Access, draft lifecycle.Draft, set parameters.Set) error {
+func (p *Preview) checkSchema(server *access.Access, draft lifecycle.Draft, set parameters.Set) error {
 	if draft.Schema == nil {
 		if p.Schema = SchemaAbsent; server.Broker != nil && server.Broker.Status.Abridged {
 			p.Schema = SchemaUnknown

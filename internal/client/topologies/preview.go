@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"cmp"
@@ -17,11 +17,15 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/app/topology/source"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/diff"
 	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/tosca"
 )
+
+// parallelPreviews is how many nodes are previewed at once.
+const parallelPreviews = 16
 
 // A Fate is what would become of a node's objects, or of a namespace.
 type Fate string
@@ -37,8 +41,8 @@ const (
 	Unseen  Fate = "unknown"
 )
 
-// A TopologyPreview is what a task would do.
-type TopologyPreview struct {
+// A Preview is what a task would do.
+type Preview struct {
 	Nodes     []NodePreview     `json:"nodes,omitempty"`
 	Namespace *NamespacePreview `json:"namespace,omitempty"`
 	// Steps are those of a workflow, each behind those that it waits for.
@@ -90,8 +94,8 @@ func previewNodes(ctx context.Context, names []string, preview func(node string)
 }
 
 func failedPreview(err error) NodePreview {
-	if outOfSight(err) {
-		return NodePreview{Fate: Unseen, Note: Brief(err)}
+	if client.OutOfSight(err) {
+		return NodePreview{Fate: Unseen, Note: client.Brief(err)}
 	}
 	return NodePreview{Fate: Failing, Note: withoutAdvice(err.Error())}
 }
@@ -108,7 +112,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 		return failedPreview(err)
 	}
 	change.Changes = slices.DeleteFunc(change.Changes, func(c diff.Change) bool { return kube.Namespaces.Has(c.ObjectRef) })
-	switch differs := ChangesObjects(change); {
+	switch differs := client.ChangesObjects(change); {
 	case fate == Removed:
 	case !differs:
 		fate = Left
@@ -129,7 +133,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 
 // previewRemoval shows no content, in which get_secret may have put a value.
 func (s *site) previewRemoval(ctx context.Context, node string) NodePreview {
-	change, err := s.engine.PreviewUninstall(ctx, s.members[node])
+	change, err := s.core.Engine().PreviewUninstall(ctx, s.members[node])
 	preview := nodePreview(Removed, change, err)
 	for i := range preview.Changes {
 		preview.Changes[i].Diff = ""
@@ -138,12 +142,12 @@ func (s *site) previewRemoval(ctx context.Context, node string) NodePreview {
 }
 
 // PreviewUndeploy shows what undeploying or abandoning a Topology would do. It writes nothing, and needs no operator.
-func (c *Client) PreviewUndeploy(ctx context.Context, t *v1alpha1.Topology, abandon bool) (*TopologyPreview, error) {
+func (c *Client) PreviewUndeploy(ctx context.Context, t *v1alpha1.Topology, abandon bool) (*Preview, error) {
 	s, err := c.siteOf(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	preview := &TopologyPreview{}
+	preview := &Preview{}
 	preview.Nodes, err = previewNodes(ctx, slices.Sorted(maps.Keys(s.members)), func(node string) NodePreview {
 		if abandon {
 			return NodePreview{Fate: Left, Note: "as the plain Helm release " + s.members[node].ReleaseName()}
@@ -164,7 +168,7 @@ func (c *Client) PreviewUndeploy(ctx context.Context, t *v1alpha1.Topology, aban
 	}
 	switch preview.Namespace.Note, err = s.whyNamespaceStays(ctx, deleted); {
 	case err != nil:
-		preview.Namespace.Fate, preview.Namespace.Note = Unseen, Brief(err)
+		preview.Namespace.Fate, preview.Namespace.Note = Unseen, client.Brief(err)
 	case preview.Namespace.Note == "":
 		preview.Namespace.Fate, preview.Namespace.Note = Removed, "with all else that is in it"
 	}
@@ -187,7 +191,7 @@ func busyWarning(t *v1alpha1.Topology, overlaps bool) []string {
 }
 
 // PreviewScale shows what a request to scale would do. It writes nothing, and needs no operator.
-func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*TopologyPreview, error) {
+func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*Preview, error) {
 	compiled, err := c.deployed(ctx, t)
 	if err != nil {
 		return nil, err
@@ -209,7 +213,7 @@ func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request
 	} else if count, err = node.Scaling.Add(*state.Replicas, request.Delta); err != nil {
 		return nil, fmt.Errorf("the node %s %w", request.Node, err)
 	}
-	preview := &TopologyPreview{Warnings: busyWarning(t, false), Nodes: []NodePreview{{Name: node.Name, Fate: Left, Note: fmt.Sprintf("its count is %d already", count)}}}
+	preview := &Preview{Warnings: busyWarning(t, false), Nodes: []NodePreview{{Name: node.Name, Fate: Left, Note: fmt.Sprintf("its count is %d already", count)}}}
 	if count != *state.Replicas {
 		workload := node.Objects[len(node.Objects)-1]
 		change := diff.Compare(changeRef(workload), withReplicas(*state.Replicas), withReplicas(count), nil)
@@ -230,7 +234,7 @@ func changeRef(ref tosca.ObjectRef) v1alpha1.ObjectRef {
 }
 
 // PreviewRun lists the steps that a request to run a workflow would take. It writes nothing, and needs no operator.
-func (c *Client) PreviewRun(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*TopologyPreview, error) {
+func (c *Client) PreviewRun(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*Preview, error) {
 	compiled, err := c.deployed(ctx, t)
 	if err != nil {
 		return nil, err
@@ -239,7 +243,7 @@ func (c *Client) PreviewRun(ctx context.Context, t *v1alpha1.Topology, request v
 	if err != nil {
 		return nil, err
 	}
-	preview := &TopologyPreview{Warnings: busyWarning(t, true)}
+	preview := &Preview{Warnings: busyWarning(t, true)}
 	for _, task := range plan {
 		step := StepPreview{Name: task.Name, Node: task.Node, After: task.After, Fallback: task.Fallback}
 		for _, action := range task.Actions {
