@@ -76,7 +76,7 @@ func Serve(ctx context.Context, hub *rest.Config, listener *server.Listener, opt
 	}
 	a := &api{Options: options, life: ctx, callers: callers}
 	go wait.UntilWithContext(ctx, a.sweepReceipts, time.Hour)
-	logr.FromContextOrDiscard(ctx).Info("serving the ONAP API", "address", listener.Addr().String(), "tokens", listener.Tokens, options.Machine)
+	logr.FromContextOrDiscard(ctx).Info("serving the ONAP API", "address", listener.Addr().String(), "tokens", listener.Tokens)
 	return listener.Serve(ctx, a.handler())
 }
 

@@ -95,7 +95,7 @@ func Serve(ctx context.Context, hub *rest.Config, listener *server.Listener, opt
 			log.Error(err, "the index of Yorc's streams was not recorded")
 		}
 	}, chronicle.Afterlife/3)
-	log.Info("serving the Yorc API", "address", listener.Addr().String(), "tokens", listener.Tokens, options.Machine)
+	log.Info("serving the Yorc API", "address", listener.Addr().String(), "tokens", listener.Tokens)
 	return listener.Serve(ctx, a.handler())
 }
 
