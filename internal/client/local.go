@@ -116,15 +116,7 @@ func (l *local) operatorRuns(ctx context.Context, key Key) (bool, error) {
 	if err != nil || !first.held() {
 		return false, err
 	}
-	limit := l.client.patience.renewal
-	err = wait.PollUntilContextTimeout(ctx, limit/16, limit, false, func(context.Context) (bool, error) {
-		now, err := l.client.readPulse(ctx, shard)
-		return now.renews(first), err
-	})
-	if wait.Interrupted(err) && ctx.Err() == nil {
-		return false, nil
-	}
-	return err == nil, err
+	return l.client.awaitRenewal(ctx, shard, first)
 }
 
 func (l *local) start() {

@@ -94,15 +94,23 @@ func (c *Client) checkShard(ctx context.Context, shard string) error {
 	case time.Since(first.renewed) < first.lasts:
 		return nil
 	}
-	err = wait.PollUntilContextTimeout(ctx, c.patience.renewal/16, c.patience.renewal, false, func(context.Context) (bool, error) {
-		now, err := c.readPulse(ctx, shard)
-		return now.renews(first), err
-	})
-	switch {
-	case !wait.Interrupted(err) || ctx.Err() != nil:
+	switch renewed, err := c.awaitRenewal(ctx, shard, first); {
+	case renewed || err != nil:
 		return err
 	case !first.held():
 		return unheld
 	}
 	return noShard(shard, fmt.Sprintf("the last one stopped renewing its Lease %s ago", time.Since(first.renewed).Round(time.Second)))
+}
+
+// awaitRenewal reports whether a shard's Lease shows life soon after it was read.
+func (c *Client) awaitRenewal(ctx context.Context, shard string, since pulse) (bool, error) {
+	err := wait.PollUntilContextTimeout(ctx, c.patience.renewal/16, c.patience.renewal, false, func(context.Context) (bool, error) {
+		now, err := c.readPulse(ctx, shard)
+		return now.renews(since), err
+	})
+	if wait.Interrupted(err) && ctx.Err() == nil {
+		return false, nil
+	}
+	return err == nil, err
 }
