@@ -19,8 +19,25 @@ func TestTemplatesReachNoFileOrName(t *testing.T) {
 	wantError(t, err, TemplateFailed, `function "expandenv" not defined`)
 }
 
-func TestAliasesInAllCRDsAddUp(t *testing.T) {
-	crd := widgetCRD + textfiletest.Aliased(5)
-	_, err := shared.Render(t.Context(), requestFor(t, files{"crds/a.yaml": crd, "crds/b.yaml": crd}.chart().write(t)), nil)
-	wantError(t, err, LimitExceeded, "app/crds/b.yaml: YAML aliases expand past the limit")
+func TestAliasesAddUp(t *testing.T) {
+	half := textfiletest.Aliased(5)
+	object := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n" + half
+	tests := map[string]struct {
+		// others is within the limit, until last is added with the text.
+		others     files
+		last, text string
+	}{
+		"in all CRDs":                 {files{"crds/a.yaml": widgetCRD + half}, "crds/b.yaml", widgetCRD + half},
+		"in all templates' output":    {files{"templates/a.yaml": object}, "templates/b.yaml", object},
+		"in the values of all charts": {files{"charts/db/Chart.yaml": chartYAML("db", ""), "charts/db/values.yaml": half}, "values.yaml", half},
+	}
+	for name, tt := range tests {
+		t.Run(name, func(t *testing.T) {
+			chart := tt.others.chart()
+			mustRender(t, shared, requestFor(t, chart.write(t)), nil)
+			chart[tt.last] = tt.text
+			_, err := shared.Render(t.Context(), requestFor(t, chart.write(t)), nil)
+			wantError(t, err, LimitExceeded, tt.last+": YAML aliases expand past the limit")
+		})
+	}
 }

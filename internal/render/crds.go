@@ -3,7 +3,6 @@ package render
 import (
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 	"github.com/davit-io/davit/internal/render/yamltext"
 	"github.com/davit-io/davit/internal/textfile"
 )
-
-var alias = regexp.MustCompile(`[\s\[{,:]\*[\w-]`)
 
 // A header is what names a document of crds/.
 type header struct {
@@ -70,8 +67,8 @@ func readCRDs(chart *chartv2.Chart) ([]CRD, *Error) {
 func readCRDDocument(source, text string) ([]CRD, *yamltext.Fault) {
 	brief := withoutSchemas(text)
 	head, err := parseHeader(brief)
-	if err != nil || (head != nil && head.isList()) || alias.MatchString(brief) {
-		// A list's items need their schemas, and a schema may define an anchor.
+	if err != nil || (head != nil && head.isList()) || textfile.MayHaveAlias(brief) {
+		// A list's items need their schemas, and a schema may define an anchor, or define it anew.
 		head, err = parseHeader(text)
 	}
 	if err != nil {

@@ -22,7 +22,7 @@ func CheckAliases(doc string) error { return new(Aliases).Count(doc) }
 
 // Count takes a document before it is parsed. It leaves faults of syntax to the parser.
 func (a *Aliases) Count(doc string) error {
-	if strings.Contains(doc, "&") && mayHaveAlias(Decode(doc)) {
+	if strings.Contains(doc, "&") && MayHaveAlias(Decode(doc)) {
 		var root yaml.Node
 		if yaml.Unmarshal([]byte(doc), &root) == nil {
 			a.measure(&root, map[*yaml.Node]int{})
@@ -50,8 +50,9 @@ func (a *Aliases) measure(n *yaml.Node, anchored map[*yaml.Node]int) int {
 	return size
 }
 
-// mayHaveAlias spares most documents a second parse: a script's && and a rule's * share no name.
-func mayHaveAlias(doc string) bool {
+// MayHaveAlias is false only if no alias in a document names an anchor there.
+// It spares most documents a second parse: a script's && and a rule's * share no name.
+func MayHaveAlias(doc string) bool {
 	anchors := map[string]bool{}
 	for rest := range strings.SplitSeq(doc, "&") {
 		anchors[leadingName(rest)] = true

@@ -1,4 +1,4 @@
-// Package textfile is what comes before any parser of a user's file: its encoding, and a bound on its YAML aliases.
+// Package textfile is what comes before any parser of a user's file: its encoding, its YAML documents, and a bound on their aliases.
 package textfile
 
 import (

@@ -32,7 +32,7 @@ func TestAliasesOfAllDocumentsAddUp(t *testing.T) {
 }
 
 func TestADocumentWithoutAliasesIsNotParsed(t *testing.T) {
-	if mayHaveAlias("run: a && b 2>&1\nverbs: ['*']\nurl: ?a=1&b=*.c\n") {
+	if MayHaveAlias("run: a && b 2>&1\nverbs: ['*']\nurl: ?a=1&b=*.c\n") {
 		t.Error("it is taken to have an alias")
 	}
 }

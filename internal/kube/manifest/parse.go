@@ -2,15 +2,12 @@
 package manifest
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
-	kyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/davit-io/davit/internal/kube"
@@ -80,26 +77,18 @@ func checkSize(docs []Document) error {
 
 // Split cuts a manifest into documents that have only their source and text.
 func Split(source, text string) ([]Document, error) {
-	// The reader loses a last line that has no end and just fills its buffer.
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
 	var docs []Document
-	reader := kyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(text)))
-	for {
-		chunk, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return docs, nil
-		}
+	for chunk, err := range textfile.Documents(text) {
 		if err != nil {
 			return nil, &Error{Source: source, Err: err}
 		}
-		body := strings.TrimPrefix(string(chunk), "---\n")
+		body := strings.TrimPrefix(chunk, "---\n")
 		if rest, ok := strings.CutPrefix(body, sourceComment); ok {
 			source, _, _ = strings.Cut(rest, "\n")
 		}
 		docs = append(docs, Document{Source: source, Text: body})
 	}
+	return docs, nil
 }
 
 func decode(doc Document) ([]Document, error) {

@@ -1,15 +1,11 @@
 package values
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
-	kyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/davit-io/davit/internal/render/yamltext"
@@ -55,23 +51,19 @@ func loadYAML(raw string, aliases *textfile.Aliases) (map[string]any, error) {
 }
 
 func documents(text string) ([]yamltext.Document, error) {
-	// The reader loses a last line that has no end and just fills its buffer.
-	if !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	var docs []yamltext.Document
-	for reader, lines := kyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(text))), 0; ; {
-		doc, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return docs, nil
-		}
+	var (
+		docs  []yamltext.Document
+		lines int
+	)
+	for doc, err := range textfile.Documents(text) {
 		if err != nil {
 			return nil, err
 		}
-		docs = append(docs, yamltext.Document{Text: string(doc), LinesBefore: lines})
+		docs = append(docs, yamltext.Document{Text: doc, LinesBefore: lines})
 		// The reader drops the separator that ends a document.
-		lines += bytes.Count(doc, []byte("\n")) + 1
+		lines += strings.Count(doc, "\n") + 1
 	}
+	return docs, nil
 }
 
 func load(doc string) (own map[string]any, err error) {
