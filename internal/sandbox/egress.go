@@ -4,14 +4,13 @@ import (
 	"context"
 	"crypto/tls"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
+	"github.com/davit-io/davit/internal/sandbox/endpoint"
 	"github.com/davit-io/davit/internal/sandbox/simulation"
 )
 
@@ -51,8 +50,8 @@ func (p *controlPlane) startEgress(ctx context.Context, socket string, cert tls.
 	if err != nil {
 		return nil, err
 	}
-	g := &egressGate{addr: l.Addr(), cert: cert, tunnels: make(chan net.Conn), closed: make(chan struct{}), kubelet: quietServer(nil)}
-	proxy := quietServer(g)
+	g := &egressGate{addr: l.Addr(), cert: cert, tunnels: make(chan net.Conn), closed: make(chan struct{}), kubelet: endpoint.Quiet(nil)}
+	proxy := endpoint.Quiet(g)
 	go func() { _ = proxy.Serve(l) }()
 	p.onStop(func() {
 		_ = proxy.Close()
@@ -64,10 +63,6 @@ func (p *controlPlane) startEgress(ctx context.Context, socket string, cert tls.
 		_ = g.Close()
 	}
 	return g, nil
-}
-
-func quietServer(h http.Handler) *http.Server {
-	return &http.Server{Handler: h, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 }
 
 // serve answers the requests that arrive in tunnels to a kubelet.

@@ -7,8 +7,6 @@ package autoscaling
 import (
 	"context"
 	"fmt"
-	"net"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -16,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/davit-io/davit/internal/sandbox/endpoint"
 )
 
 // Region is the one that the simulation's zones are in.
@@ -54,15 +54,13 @@ type Cloud struct {
 
 // Start serves a Cloud with nothing in it.
 func Start(delays Delays) (*Cloud, error) {
-	life, cancel := context.WithCancel(context.Background())
-	listener, err := new(net.ListenConfig).Listen(life, "tcp", "127.0.0.1:0")
+	port, err := endpoint.Listen(nil)
 	if err != nil {
-		cancel()
 		return nil, fmt.Errorf("listen for the simulated Auto Scaling endpoint: %w", err)
 	}
-	c := &Cloud{URL: "http://" + listener.Addr().String(), life: life, delays: delays, instances: map[string]*Instance{}, limiter: rate.NewLimiter(rate.Inf, 0)}
-	server := &http.Server{Handler: http.HandlerFunc(c.serve), ReadHeaderTimeout: 10 * time.Second}
-	c.running.Go(func() { _ = server.Serve(listener) }) // it ends with Close
+	life, cancel := context.WithCancel(context.Background())
+	c := &Cloud{URL: port.URL, life: life, delays: delays, instances: map[string]*Instance{}, limiter: rate.NewLimiter(rate.Inf, 0)}
+	stopServing := port.Serve(c.serve)
 	c.running.Go(func() {
 		ticker := time.NewTicker(tick)
 		defer ticker.Stop()
@@ -77,7 +75,7 @@ func Start(delays Delays) (*Cloud, error) {
 	})
 	c.Stop = func() {
 		cancel()
-		_ = server.Close() // nobody is left to tell
+		stopServing()
 		c.running.Wait()
 	}
 	return c, nil

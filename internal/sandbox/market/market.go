@@ -5,17 +5,14 @@
 package market
 
 import (
-	"context"
 	"crypto/tls"
 	"fmt"
-	"io"
-	"log"
-	"net"
-	"net/http"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/davit-io/davit/internal/sandbox/endpoint"
 )
 
 // A Server is what a [Manager] and a [Broker] have in common. It is safe for concurrent use.
@@ -57,22 +54,12 @@ func newServer(p protocol, routes []route) *Server {
 
 // listen serves plain HTTP if secure is nil.
 func (s *Server) listen(secure *tls.Config) error {
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+	port, err := endpoint.Listen(secure)
 	if err != nil {
 		return fmt.Errorf("listen for a simulated service market: %w", err)
 	}
-	s.URL = "http://" + listener.Addr().String()
-	if secure != nil {
-		s.URL, listener = "https://"+listener.Addr().String(), tls.NewListener(listener, secure)
-	}
-	// A handshake that fails is the client's to report.
-	server := &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: 10 * time.Second, ErrorLog: log.New(io.Discard, "", 0)}
-	var serving sync.WaitGroup
-	s.stop = func() {
-		_ = server.Close() // nobody is left to tell
-		serving.Wait()
-	}
-	serving.Go(func() { _ = server.Serve(listener) }) // it ends with Close
+	s.URL = port.URL
+	s.stop = port.Serve(s.serve)
 	return nil
 }
 
