@@ -12,10 +12,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/probe"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/fleet"
@@ -24,15 +24,8 @@ import (
 	"github.com/davit-io/davit/internal/tosca"
 )
 
-const (
-	// addressLife is how long the address of a cluster's node is used.
-	addressLife = time.Minute
-	// someNodes are enough to find one that is ready.
-	someNodes = 100
-)
-
-// attributed are the kinds that attributes are read from.
-var attributed = map[string]string{"Deployment": "deployments", "StatefulSet": "statefulsets", "Service": "services"}
+// addressLife is how long the address of a cluster's node is used.
+const addressLife = time.Minute
 
 // reach has the rights that the Topology's Instances have in a namespace.
 func (p *pass) reach(ctx context.Context, namespace string) (fleet.Target, error) {
@@ -51,19 +44,14 @@ func (p *pass) read(ctx context.Context, ref tosca.ObjectRef) (*unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	resource := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupVersion().WithResource(attributed[ref.Kind])
-	live, err := target.Cluster.Get(ctx, kube.Address{ObjectRef: v1alpha1.ObjectRef{Group: resource.Group, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}, Resource: resource})
-	if live != nil {
-		live.SetManagedFields(nil)
-	}
-	return live, err
+	return probe.Object(ctx, target.Cluster, ref)
 }
 
 // reread brings the memo of a node's objects up to date. Unless it must be fresh, the watches tell what has changed.
 func (p *pass) reread(ctx context.Context, node *tosca.Node, fresh bool) error {
 	inst := p.members[node.Name]
 	for _, ref := range node.Objects {
-		if attributed[ref.Kind] == "" {
+		if !probe.HasAttributes(ref) {
 			continue
 		}
 		if inst == nil {
@@ -123,9 +111,9 @@ func (p *pass) readAddress(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	nodes, err := target.Cluster.Clientset.CoreV1().Nodes().List(ctx, metav1.ListOptions{Limit: someNodes})
+	address, err := probe.Address(ctx, target.Cluster)
 	if err == nil {
-		p.address = tosca.NodeAddress(nodes.Items)
+		p.address = address
 	} else if !apierrors.IsForbidden(err) {
 		return fmt.Errorf("looking for the address of a node: %w", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/probe"
 	"github.com/davit-io/davit/internal/app/topology/source"
 	"github.com/davit-io/davit/internal/kube/diff"
 	"github.com/davit-io/davit/internal/kube/redact"
@@ -208,7 +209,7 @@ func (c *comparison) rehearse(ctx context.Context, name, namespace string, fate 
 
 func compareRenderings(before, after tosca.Rendering) []diff.Change {
 	refOf := func(object *unstructured.Unstructured) v1alpha1.ObjectRef {
-		return changeRef(tosca.ObjectRef{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()})
+		return probe.Ref(tosca.ObjectRef{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()})
 	}
 	was := map[v1alpha1.ObjectRef]*unstructured.Unstructured{}
 	for _, object := range before.Objects {

@@ -5,25 +5,21 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/probe"
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
 )
-
-// someNodes are enough to find the address of one that is ready.
-const someNodes = 100
 
 // A site is what a preview reads of a Topology's Instances and its cluster.
 type site struct {
@@ -119,18 +115,12 @@ func (s *site) supply(ctx context.Context, live *tosca.Live, need tosca.Need) er
 		return err
 	}
 	if need.Kind == tosca.NeedAddress {
-		nodes, err := target.Clientset.CoreV1().Nodes().List(ctx, metav1.ListOptions{Limit: someNodes})
-		if err == nil {
-			live.Address = tosca.NodeAddress(nodes.Items)
-		}
+		live.Address, err = probe.Address(ctx, target)
 		return err
 	}
-	ref := need.Object
-	// Only Services and workloads are needed, whose plurals are regular.
-	resource := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupVersion().WithResource(strings.ToLower(ref.Kind) + "s")
-	object, err := target.Get(ctx, kube.Address{ObjectRef: v1alpha1.ObjectRef{Group: resource.Group, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}, Resource: resource})
+	object, err := probe.Object(ctx, target, need.Object)
 	if err == nil && (object != nil || need.Node == "") {
-		live.Objects[ref] = object
+		live.Objects[need.Object] = object
 	}
 	return err
 }

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/probe"
 	"github.com/davit-io/davit/internal/app/topology/source"
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
@@ -216,7 +216,7 @@ func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request
 	preview := &Preview{Warnings: busyWarning(t, false), Nodes: []NodePreview{{Name: node.Name, Fate: Left, Note: fmt.Sprintf("its count is %d already", count)}}}
 	if count != *state.Replicas {
 		workload := node.Objects[len(node.Objects)-1]
-		change := diff.Compare(changeRef(workload), withReplicas(*state.Replicas), withReplicas(count), nil)
+		change := diff.Compare(probe.Ref(workload), withReplicas(*state.Replicas), withReplicas(count), nil)
 		preview.Nodes[0] = NodePreview{Name: node.Name, Fate: Changed, Note: fmt.Sprintf("from %d to %d replicas", *state.Replicas, count), Changes: []diff.Change{change}}
 	}
 	if node.Scaling.Autoscaled {
@@ -227,10 +227,6 @@ func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request
 
 func withReplicas(count int32) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"replicas": int64(count)}}}
-}
-
-func changeRef(ref tosca.ObjectRef) v1alpha1.ObjectRef {
-	return v1alpha1.ObjectRef{Group: schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).Group, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
 }
 
 // PreviewRun lists the steps that a request to run a workflow would take. It writes nothing, and needs no operator.
