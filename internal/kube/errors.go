@@ -50,6 +50,11 @@ func IsUntyped(err error) bool {
 	return says(err, "failed to create typed patch object", "failed to convert new object")
 }
 
+// HasUnknownField reports whether a strict write was refused for a field that the kind's schema lacks. Only the text tells.
+func HasUnknownField(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "unknown field")
+}
+
 // IsMalformed reports whether the server finds fault with the object itself.
 func IsMalformed(err error) bool {
 	return !says(err, deniedByPolicy, deniedByWebhook, "does not support dry run") &&

@@ -16,6 +16,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube/apply"
 )
 
 func (p *pass) addMember(inst *v1alpha1.Instance) {
@@ -51,7 +52,7 @@ func stateOf(inst *v1alpha1.Instance) memberState {
 
 // explain leaves out an Instance's advice, which names commands that are not for a Topology's.
 func explain(cause *v1alpha1.Cause) string {
-	text, _, _ := strings.Cut(cause.Message, "; to take it over")
+	text := apply.WithoutAdvice(cause.Message)
 	for _, object := range cause.Objects {
 		if object.Pod != "" {
 			return text + "; " + blamePod(object.Pod, object.Container, object.Reason, object.Logs)

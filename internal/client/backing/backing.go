@@ -36,7 +36,7 @@ func serviceError(doing string, err error) error {
 		return nil
 	case kube.IsNotServed(err):
 		return errNoServices
-	case strings.Contains(err.Error(), "unknown field"):
+	case kube.HasUnknownField(err):
 		return errors.New("this cluster has the CRDs of SAP's operator, which lack davit's fields: " + howToEnableServices)
 	case apierrors.IsForbidden(err) && strings.Contains(err.Error(), "denied request: "):
 		_, why, _ := strings.Cut(err.Error(), "denied request: ")

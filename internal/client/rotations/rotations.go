@@ -80,7 +80,7 @@ func (c *Client) Start(ctx context.Context, namespace string, spec upgrademgr.Ro
 
 // writeError explains the refusal of a field that upgrade-manager's CRD would have dropped.
 func writeError(doing string, err error) error {
-	if strings.Contains(err.Error(), "unknown field") {
+	if kube.HasUnknownField(err) {
 		return errors.New("this cluster has upgrade-manager's CRD, which lacks davit's fields: " + howToEnableNodes)
 	}
 	return fmt.Errorf("%s: %w", doing, err)

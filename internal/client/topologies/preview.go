@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,6 +18,7 @@ import (
 	"github.com/davit-io/davit/internal/app/topology/source"
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/diff"
 	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/tosca"
@@ -97,13 +97,7 @@ func failedPreview(err error) NodePreview {
 	if client.OutOfSight(err) {
 		return NodePreview{Fate: Unseen, Note: client.Brief(err)}
 	}
-	return NodePreview{Fate: Failing, Note: withoutAdvice(err.Error())}
-}
-
-// withoutAdvice drops how an Instance takes an object over, which a topology never does.
-func withoutAdvice(refusal string) string {
-	text, _, _ := strings.Cut(refusal, "; to take it over")
-	return text
+	return NodePreview{Fate: Failing, Note: apply.WithoutAdvice(err.Error())}
 }
 
 // nodePreview words an Instance's. The namespace has a preview of its own.
@@ -124,7 +118,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 	}
 	if i := slices.IndexFunc(change.Changes, func(c diff.Change) bool { return c.Refusal != "" }); i >= 0 {
 		for j := range change.Changes {
-			change.Changes[j].Refusal = withoutAdvice(change.Changes[j].Refusal)
+			change.Changes[j].Refusal = apply.WithoutAdvice(change.Changes[j].Refusal)
 		}
 		return NodePreview{Fate: Failing, Note: change.Changes[i].String() + " would be refused", Changes: change.Changes}
 	}

@@ -106,5 +106,14 @@ func (e *NotOwnedError) Error() string {
 	if e.Release.Name != "" {
 		owner = "belongs to release " + e.Release.String()
 	}
-	return fmt.Sprintf("%s %s; to take it over, use --take-ownership (spec.takeOwnership)", e.Object, owner)
+	return fmt.Sprintf("%s %s%s, use --take-ownership (spec.takeOwnership)", e.Object, owner, takeOverAdvice)
+}
+
+const takeOverAdvice = "; to take it over"
+
+// WithoutAdvice drops from a refusal how an Instance takes something over, for a caller whose users cannot.
+// It goes by the text, as a refusal reaches most callers through a status.
+func WithoutAdvice(refusal string) string {
+	text, _, _ := strings.Cut(refusal, takeOverAdvice)
+	return text
 }
