@@ -141,7 +141,12 @@ func restartsAlways(pod *corev1.Pod, name string) bool {
 }
 
 func podReady(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodRunning && podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+	return pod.Status.Phase == corev1.PodRunning && HasReadyCondition(pod)
+}
+
+// HasReadyCondition reports whether a pod says that it is ready, whatever its phase.
+func HasReadyCondition(pod *corev1.Pod) bool {
+	return podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue
 }
 
 func podCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {

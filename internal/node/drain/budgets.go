@@ -15,6 +15,7 @@ import (
 
 	"github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/health"
 )
 
 // budgets are by namespace.
@@ -70,8 +71,7 @@ func (b budgets) spares(pod *corev1.Pod, doomed []*corev1.Pod) bool {
 }
 
 func isHealthy(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil &&
-		slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue })
+	return pod.DeletionTimestamp == nil && health.HasReadyCondition(pod)
 }
 
 func blocked(pod *corev1.Pod, budgets []*policyv1.PodDisruptionBudget, why string) v1alpha1.BlockedPod {

@@ -119,18 +119,19 @@ func (d *Drainer) Step(ctx context.Context, node Node) ([]v1alpha1.BlockedPod, e
 		pods = d.due(node, listed, all)
 	}
 	slices.SortFunc(pods, func(a, b *corev1.Pod) int { return strings.Compare(nameOf(a), nameOf(b)) })
-	refusals := make([]error, len(pods))
+	own, refusals := make([][]*policyv1.PodDisruptionBudget, len(pods)), make([]error, len(pods))
 	_ = kube.Each(pods, func(i int, pod *corev1.Pod) error { // each reports through its refusal
-		refusals[i] = d.evict(ctx, pod, all.of(pod))
+		own[i] = all.of(pod)
+		refusals[i] = d.evict(ctx, pod, own[i])
 		return nil
 	})
 	var held, leaving []v1alpha1.BlockedPod
 	for i, pod := range pods {
-		switch own := all.of(pod); {
+		switch {
 		case refusals[i] == nil:
 			leaving = append(leaving, blocked(pod, nil, lingering(pod)))
-		case apierrors.IsTooManyRequests(refusals[i]) || len(own) > 1:
-			held = append(held, blocked(pod, own, reason(refusals[i])))
+		case apierrors.IsTooManyRequests(refusals[i]) || len(own[i]) > 1:
+			held = append(held, blocked(pod, own[i], reason(refusals[i])))
 		default:
 			held = append(held, blocked(pod, nil, reason(refusals[i])))
 		}

@@ -18,6 +18,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/health"
 )
 
 // A readiness judges objects by k8splugin's rules, which are Helm 3.5's and more lenient than the Instance's own.
@@ -74,7 +75,7 @@ func readyAlone(obj runtime.Object) bool {
 		reachable := o.Spec.Type != corev1.ServiceTypeLoadBalancer || len(o.Status.LoadBalancer.Ingress)+len(o.Spec.ExternalIPs) > 0
 		return o.Spec.Type == corev1.ServiceTypeExternalName || o.Spec.ClusterIP != "" && reachable
 	case *corev1.Pod:
-		return slices.ContainsFunc(o.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue })
+		return health.HasReadyCondition(o)
 	default:
 		return true
 	}
