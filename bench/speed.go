@@ -33,9 +33,18 @@ type course struct {
 type job struct {
 	title, set string
 	upgrade    bool
-	// goals say how many times faster than the rival davit is to be, on loopback and at a distance.
-	goals [2]float64
-	rival string
+	goals      goals
+	rival      string
+}
+
+// goals say how many times faster than the rival davit is to be, on loopback and at a distance.
+type goals struct{ near, far float64 }
+
+func (g goals) at(delay time.Duration) float64 {
+	if delay == 0 {
+		return g.near
+	}
+	return g.far
 }
 
 const distance = 50 * time.Millisecond
@@ -56,11 +65,11 @@ func (b *speed) courses() []course {
 	}
 	return []course{
 		{"stack", filepath.Join(b.charts, "kube-prometheus-stack-88.5.3.tgz"), []string{release}, []job{
-			{title: "Install kube-prometheus-stack", set: stackLabels("first"), goals: [2]float64{1.5, 4}, rival: helmCLI},
-			{title: "Upgrade it", set: stackLabels("second"), upgrade: true, goals: [2]float64{2.5, 7}, rival: helmCLI},
+			{title: "Install kube-prometheus-stack", set: stackLabels("first"), goals: goals{near: 1.5, far: 4}, rival: helmCLI},
+			{title: "Upgrade it", set: stackLabels("second"), upgrade: true, goals: goals{near: 2.5, far: 7}, rival: helmCLI},
 		}},
 		{"bulk", filepath.Join(b.charts, "podinfo-6.14.1.tgz"), many, []job{
-			{title: "Install 200 podinfo releases", goals: [2]float64{2.5, 3}, rival: helmSDK},
+			{title: "Install 200 podinfo releases", goals: goals{near: 2.5, far: 3}, rival: helmSDK},
 		}},
 	}
 }
@@ -101,11 +110,11 @@ func (b *speed) run(ctx context.Context) (err error) {
 	}
 	var rows []*row
 	for _, c := range b.courses() {
-		for far, delay := range []time.Duration{0, distance} {
+		for _, delay := range []time.Duration{0, distance} {
 			if b.only != "" && b.only != c.name || delay == 0 && !b.near || delay > 0 && !b.far {
 				continue
 			}
-			more, err := b.race(ctx, c, delay, far)
+			more, err := b.race(ctx, c, delay)
 			if err != nil {
 				return err
 			}
@@ -117,10 +126,10 @@ func (b *speed) run(ctx context.Context) (err error) {
 }
 
 // race has the sides take turns at a course, and checks that each leaves the objects that the first did.
-func (b *speed) race(ctx context.Context, c course, delay time.Duration, far int) ([]*row, error) {
+func (b *speed) race(ctx context.Context, c course, delay time.Duration) ([]*row, error) {
 	rows := make([]*row, len(c.jobs))
 	for i, j := range c.jobs {
-		rows[i] = &row{job: j, delay: delay, goal: j.goals[far], samples: map[string][]sample{}}
+		rows[i] = &row{job: j, delay: delay, goal: j.goals.at(delay), samples: map[string][]sample{}}
 	}
 	// Nobody would start a command for each of many releases.
 	order := slices.DeleteFunc(slices.Clone(b.sides), func(s side) bool { return s.name == davitCLI && len(c.releases) > 1 })
