@@ -19,10 +19,6 @@ type (
 
 	// A Node is a node template, lowered.
 	Node = lower.Node
-	// Kind says what a node becomes.
-	Kind = lower.Kind
-	// A Requirement is a relationship to another node.
-	Requirement = lower.Requirement
 	// Scaling is a workload's count and its bounds.
 	Scaling = lower.Scaling
 	// An ObjectRef names an object.
@@ -38,8 +34,6 @@ type (
 	Workflow = workflow.Workflow
 	// A Step is one of a Workflow's.
 	Step = workflow.Step
-	// An Activity is one of a Step's.
-	Activity = workflow.Activity
 	// A Parameter is a Workflow's input or output.
 	Parameter = workflow.Parameter
 	// A Plan is a workflow reduced to an acyclic graph of tasks.
@@ -52,14 +46,10 @@ type (
 	ActionKind = workflow.ActionKind
 )
 
-// The kinds of node.
+// The kinds of node that callers tell apart.
 const (
-	Deployment  = lower.Deployment
-	StatefulSet = lower.StatefulSet
-	Service     = lower.Service
-	Job         = lower.Job
-	Simple      = lower.Simple
-	Part        = lower.Part
+	Deployment = lower.Deployment
+	Job        = lower.Job
 )
 
 // The kinds of need.
@@ -69,14 +59,12 @@ const (
 	NeedAddress = lower.NeedAddress
 )
 
-// The standard workflows.
+// The standard workflows that callers name.
 const (
 	Install   = workflow.Install
 	Uninstall = workflow.Uninstall
 	Start     = workflow.Start
-	Stop      = workflow.Stop
 	Run       = workflow.Run
-	Cancel    = workflow.Cancel
 )
 
 // The kinds of activity.

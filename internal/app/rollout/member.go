@@ -59,7 +59,7 @@ type member struct {
 }
 
 func newMember(w *World, cluster *v1alpha1.Cluster, inst *v1alpha1.Instance, configs []*v1alpha1.Config) *member {
-	m := &member{World: w, cluster: cluster, name: InstanceName(w.Rollout.Name, cluster.Name), thaw: frozenUntil(w.Rollout.Spec.Freezes, cluster, w.Now)}
+	m := &member{World: w, cluster: cluster, name: instanceName(w.Rollout.Name, cluster.Name), thaw: frozenUntil(w.Rollout.Spec.Freezes, cluster, w.Now)}
 	for _, config := range configs {
 		if owns(w.Rollout, config) {
 			m.configs = append(m.configs, config)

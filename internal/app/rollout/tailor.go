@@ -41,8 +41,8 @@ type fittedValues struct {
 	stored       storedValues
 }
 
-// InstanceName is the name of a Rollout's Instance for a cluster.
-func InstanceName(rollout, cluster string) string {
+// instanceName is the name of a Rollout's Instance for a cluster.
+func instanceName(rollout, cluster string) string {
 	name := rollout + "-" + cluster
 	if len(name) <= validation.LabelValueMaxLength {
 		return name

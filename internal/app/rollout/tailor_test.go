@@ -45,7 +45,7 @@ func TestValuesForACluster(t *testing.T) {
 
 func TestLongNamesStayApart(t *testing.T) {
 	rollout, cluster := strings.Repeat("r", 53), strings.Repeat("c.", 100)
-	a, b := InstanceName(rollout, cluster+"a"), InstanceName(rollout, cluster+"b")
+	a, b := instanceName(rollout, cluster+"a"), instanceName(rollout, cluster+"b")
 	if a == b || validation.IsDNS1123Label(a) != nil || !strings.HasPrefix(a, rollout) {
 		t.Errorf("the names are %q and %q", a, b)
 	}

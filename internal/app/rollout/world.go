@@ -99,7 +99,7 @@ func (w *World) membersAmong(selected func(*v1alpha1.Cluster) bool) []*member {
 	var members []*member
 	for i := range w.Clusters {
 		if cluster := &w.Clusters[i]; selected(cluster) {
-			name := InstanceName(w.Rollout.Name, cluster.Name)
+			name := instanceName(w.Rollout.Name, cluster.Name)
 			members = append(members, newMember(w, cluster, instances[name], configs[name]))
 		}
 	}

@@ -23,8 +23,8 @@ func choiceText(inst *services.ServiceInstance) string {
 	return strings.TrimRight(strings.Join([]string{spec.ServiceOfferingName, spec.ServicePlanName, spec.DataCenter, spec.ServicePlanID}, "/"), "/")
 }
 
-// PlanOf finds the plan that an instance's spec names. While the names are those that it was made with, so is the plan, even if the catalog has dropped it.
-func PlanOf(ctx context.Context, server provider.Provider, inst *services.ServiceInstance) (*provider.Plan, error) {
+// planOf finds the plan that an instance's spec names. While the names are those that it was made with, so is the plan, even if the catalog has dropped it.
+func planOf(ctx context.Context, server provider.Provider, inst *services.ServiceInstance) (*provider.Plan, error) {
 	spec, j := &inst.Spec, cmp.Or(inst.Status.Journal, &services.Journal{})
 	if !j.Made || j.Applied.PlanID == "" || j.Applied.Choice != choiceText(inst) {
 		return server.Plan(ctx, provider.Choice{Offering: spec.ServiceOfferingName, Plan: spec.ServicePlanName, DataCenter: spec.DataCenter, ID: spec.ServicePlanID})
@@ -51,7 +51,7 @@ func Draft(ctx context.Context, server provider.Provider, inst *services.Service
 	if spec := &inst.Spec; spec.Broker != "" && spec.DataCenter+spec.BTPAccessCredentialsSecret != "" {
 		return lifecycle.Draft{}, lifecycle.Final(errors.New("dataCenter and btpAccessCredentialsSecret are for Service Manager: leave them out, or leave out broker"))
 	}
-	plan, err := PlanOf(ctx, server, inst)
+	plan, err := planOf(ctx, server, inst)
 	if err != nil {
 		return lifecycle.Draft{}, err
 	}

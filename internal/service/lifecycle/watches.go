@@ -30,8 +30,8 @@ func Topic(kind, namespace, name string) string { return kind + "/" + namespace 
 // SecretTopic is Topic for a Secret.
 func SecretTopic(namespace, name string) string { return Topic("Secret", namespace, name) }
 
-// BrokerTopic is that of the objects that may have something on a broker.
-func BrokerTopic(name string) string { return Topic("ServiceBroker", "", name) }
+// brokerTopic is that of the objects that may have something on a broker.
+func brokerTopic(name string) string { return Topic("ServiceBroker", "", name) }
 
 func commonTopics(object services.Object) (topics []string) {
 	for _, name := range object.Order().ParameterSecrets() {
@@ -42,7 +42,7 @@ func commonTopics(object services.Object) (topics []string) {
 		topics = append(topics, unsettled)
 	}
 	if j != nil && j.Broker != "" {
-		topics = append(topics, BrokerTopic(j.Broker))
+		topics = append(topics, brokerTopic(j.Broker))
 	}
 	return topics
 }
