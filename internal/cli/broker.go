@@ -37,18 +37,8 @@ func newBrokerListCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			summaries := make([]backing.BrokerSummary, len(brokers))
-			for i := range brokers {
-				summaries[i] = backing.SummarizeBroker(&brokers[i])
-			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), summaries, func() {
-				if len(summaries) == 0 {
-					view.Say(cmd.ErrOrStderr(), "No ServiceBrokers found.")
-					return
-				}
-				view.Brokers(cmd.OutOrStdout(), summaries)
-			})
+			found := listing[backing.BrokerSummary]{rows: rowsOf(brokers, backing.SummarizeBroker), what: "ServiceBrokers", table: view.Brokers}
+			return found.print(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

@@ -37,23 +37,11 @@ func newClusterListCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			summaries := make([]client.ClusterSummary, len(clusters))
-			for i := range clusters {
-				summaries[i] = client.SummarizeCluster(&clusters[i])
+			found := listing[client.ClusterSummary]{rows: rowsOf(clusters, client.SummarizeCluster), shards: client.ShardsOf(clusters), what: "Clusters", table: view.Clusters}
+			if short {
+				found.name = func(s client.ClusterSummary) string { return s.Name }
 			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr(), client.ShardsOf(clusters)...)
-			return output.write(cmd.OutOrStdout(), summaries, func() {
-				switch {
-				case short:
-					for _, s := range summaries {
-						view.Say(cmd.OutOrStdout(), "%s", s.Name)
-					}
-				case len(summaries) > 0:
-					view.Clusters(cmd.OutOrStdout(), summaries)
-				default:
-					view.Say(cmd.ErrOrStderr(), "No Clusters found.")
-				}
-			})
+			return found.print(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

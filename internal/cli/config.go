@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
@@ -60,17 +59,11 @@ func newConfigListCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), summaries, func() {
-				switch {
-				case len(summaries) > 0:
-					view.Configs(cmd.OutOrStdout(), summaries, time.Now())
-				case len(args) > 0:
-					view.Say(cmd.ErrOrStderr(), "No Configs of %s found%s.", args[0], h.selection(allNamespaces))
-				default:
-					view.Say(cmd.ErrOrStderr(), "No Configs found%s.", h.selection(allNamespaces))
-				}
-			})
+			found := listing[client.ConfigSummary]{rows: summaries, what: "Configs", where: h.selection(allNamespaces), table: asOfNow(view.Configs)}
+			if len(args) > 0 {
+				found.what += " of " + args[0]
+			}
+			return found.print(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

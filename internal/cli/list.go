@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"github.com/davit-io/davit/internal/cli/view"
@@ -27,23 +25,14 @@ func newListCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			summaries := make([]client.Summary, len(instances))
-			for i := range instances {
-				summaries[i] = client.Summarize(&instances[i])
+			found := listing[client.Summary]{
+				rows: rowsOf(instances, client.Summarize), shards: client.ShardsOf(instances),
+				what: "Instances", where: h.selection(allNamespaces), table: asOfNow(view.List),
 			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr(), client.ShardsOf(instances)...)
-			return output.write(cmd.OutOrStdout(), summaries, func() {
-				switch {
-				case short:
-					for _, s := range summaries {
-						view.Say(cmd.OutOrStdout(), "%s", s.Name)
-					}
-				case len(summaries) > 0:
-					view.List(cmd.OutOrStdout(), summaries, time.Now())
-				default:
-					view.Say(cmd.ErrOrStderr(), "No Instances found%s.", h.selection(allNamespaces))
-				}
-			})
+			if short {
+				found.name = func(s client.Summary) string { return s.Name }
+			}
+			return found.print(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

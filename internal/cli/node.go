@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -107,23 +106,11 @@ func newNodeStatusCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-func listRotations(cmd *cobra.Command, h hub, output format, allNamespaces bool) error {
-	all, err := h.rotations().List(cmd.Context(), h.scope(allNamespaces))
-	if err != nil {
-		return err
-	}
-	summaries := make([]rotations.Summary, len(all))
-	for i := range all {
-		summaries[i] = rotations.Summarize(&all[i])
-	}
-	defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-	return output.write(cmd.OutOrStdout(), summaries, func() {
-		if len(summaries) == 0 {
-			view.Say(cmd.ErrOrStderr(), "No RollingUpgrades found%s.", h.selection(allNamespaces))
-			return
-		}
-		view.Rotations(cmd.OutOrStdout(), summaries, time.Now())
-	})
+var listRotations = listerOf("RollingUpgrades", asOfNow(view.Rotations), hub.rotationRows)
+
+func (h hub) rotationRows(ctx context.Context, namespace string) ([]rotations.Summary, error) {
+	all, err := h.rotations().List(ctx, namespace)
+	return rowsOf(all, rotations.Summarize), err
 }
 
 func newNodePauseCommand(g *globals) *cobra.Command {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -104,38 +105,12 @@ func newRolloutStatusCommand(g *globals) *cobra.Command {
 }
 
 func newRolloutListCommand(g *globals) *cobra.Command {
-	var (
-		output        format
-		allNamespaces bool
-	)
-	cmd := &cobra.Command{
-		Use:               "list",
-		Aliases:           []string{"ls"},
-		Short:             "List Rollouts",
-		Args:              takes(0, 0),
-		ValidArgsFunction: positions(),
-		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			rollouts, err := h.ListRollouts(cmd.Context(), h.scope(allNamespaces))
-			if err != nil {
-				return err
-			}
-			summaries := make([]client.RolloutSummary, len(rollouts))
-			for i := range rollouts {
-				summaries[i] = client.SummarizeRollout(&rollouts[i])
-			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), summaries, func() {
-				if len(summaries) == 0 {
-					view.Say(cmd.ErrOrStderr(), "No Rollouts found%s.", h.selection(allNamespaces))
-					return
-				}
-				view.Rollouts(cmd.OutOrStdout(), summaries)
-			})
-		}),
-	}
-	output.addFlag(cmd)
-	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "list every namespace")
-	return cmd
+	return listerOf("Rollouts", view.Rollouts, hub.rolloutRows).command(g, "List Rollouts")
+}
+
+func (h hub) rolloutRows(ctx context.Context, namespace string) ([]client.RolloutSummary, error) {
+	all, err := h.ListRollouts(ctx, namespace)
+	return rowsOf(all, client.SummarizeRollout), err
 }
 
 func newRolloutPauseCommand(g *globals) *cobra.Command {

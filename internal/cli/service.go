@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,34 +26,11 @@ func newServiceCommand(g *globals) *cobra.Command {
 func (h hub) serviceList() string { return "davit service list -n " + h.namespace }
 
 func newServiceListCommand(g *globals) *cobra.Command {
-	var (
-		output        format
-		allNamespaces bool
-	)
-	cmd := &cobra.Command{
-		Use:               "list",
-		Aliases:           []string{"ls"},
-		Short:             "List service instances and their bindings",
-		Args:              takes(0, 0),
-		ValidArgsFunction: positions(),
-		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			all, err := h.backing().List(cmd.Context(), h.scope(allNamespaces))
-			if err != nil {
-				return err
-			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), all, func() {
-				if len(all) == 0 {
-					view.Say(cmd.ErrOrStderr(), "No services found%s.", h.selection(allNamespaces))
-					return
-				}
-				view.Services(cmd.OutOrStdout(), all, time.Now())
-			})
-		}),
-	}
-	output.addFlag(cmd)
-	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "list every namespace")
-	return cmd
+	return listerOf("services", asOfNow(view.Services), hub.serviceRows).command(g, "List service instances and their bindings")
+}
+
+func (h hub) serviceRows(ctx context.Context, namespace string) ([]backing.Summary, error) {
+	return h.backing().List(ctx, namespace)
 }
 
 func newMarketplaceCommand(g *globals) *cobra.Command {

@@ -97,37 +97,7 @@ func (s *sharedChange) follow(cmd *cobra.Command, plan *client.SharedPlan) error
 }
 
 func newSharedListCommand[T any](g *globals, kind string, list func(hub, context.Context, string) ([]T, error), table func(io.Writer, []T)) *cobra.Command {
-	var (
-		output        format
-		allNamespaces bool
-	)
-	cmd := &cobra.Command{
-		Use:               "list",
-		Aliases:           []string{"ls"},
-		Short:             "List " + kind + "s",
-		Args:              takes(0, 0),
-		ValidArgsFunction: positions(),
-		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			items, err := list(h, cmd.Context(), h.scope(allNamespaces))
-			if err != nil {
-				return err
-			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), items, func() {
-				switch {
-				case len(items) > 0:
-					table(cmd.OutOrStdout(), items)
-				case allNamespaces:
-					view.Say(cmd.ErrOrStderr(), "No %ss found.", kind)
-				default:
-					view.Say(cmd.ErrOrStderr(), "No %ss found in namespace %s.", kind, h.namespace)
-				}
-			})
-		}),
-	}
-	output.addFlag(cmd)
-	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "list every namespace")
-	return cmd
+	return listerOf(kind+"s", table, list).command(g, "List "+kind+"s")
 }
 
 func newSharedDeleteCommand(g *globals, kind string, empty ctrlclient.Object) *cobra.Command {

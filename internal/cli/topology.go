@@ -70,7 +70,10 @@ func newTopologyStatusCommand(g *globals) *cobra.Command {
 		task          taskSubmission
 		allNamespaces bool
 	)
-	list, show := listTopologies(g, &task.output, &allNamespaces), g.onTopology(func(cmd *cobra.Command, h hub, t *v1alpha1.Topology, _ []string) error {
+	list := g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
+		return listTopologies(cmd, h, task.output, allNamespaces)
+	})
+	show := g.onTopology(func(cmd *cobra.Command, h hub, t *v1alpha1.Topology, _ []string) error {
 		if task.wait {
 			return task.run(cmd, h, func(*view.TaskProgress) (*topologies.TaskTicket, error) {
 				return h.topologies().JoinTask(cmd.Context(), t)
@@ -104,38 +107,13 @@ func newTopologyStatusCommand(g *globals) *cobra.Command {
 }
 
 func newTopologyListCommand(g *globals) *cobra.Command {
-	var (
-		output        format
-		allNamespaces bool
-	)
-	cmd := &cobra.Command{
-		Use:               "list",
-		Aliases:           []string{"ls"},
-		Short:             "List Topologies",
-		Args:              takes(0, 0),
-		ValidArgsFunction: positions(),
-		RunE:              listTopologies(g, &output, &allNamespaces),
-	}
-	output.addFlag(cmd)
-	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "list every namespace")
-	return cmd
+	return listTopologies.command(g, "List Topologies")
 }
 
-func listTopologies(g *globals, output *format, allNamespaces *bool) func(*cobra.Command, []string) error {
-	return g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-		summaries, err := h.topologies().List(cmd.Context(), h.scope(*allNamespaces))
-		if err != nil {
-			return err
-		}
-		defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-		return output.write(cmd.OutOrStdout(), summaries, func() {
-			if len(summaries) == 0 {
-				view.Say(cmd.ErrOrStderr(), "No Topologies found%s.", h.selection(*allNamespaces))
-				return
-			}
-			view.Topologies(cmd.OutOrStdout(), summaries, time.Now())
-		})
-	})
+var listTopologies = listerOf("Topologies", asOfNow(view.Topologies), hub.topologyRows)
+
+func (h hub) topologyRows(ctx context.Context, namespace string) ([]topologies.Summary, error) {
+	return h.topologies().List(ctx, namespace)
 }
 
 func newTopologyLogsCommand(g *globals) *cobra.Command {
