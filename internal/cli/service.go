@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/davit-io/davit/internal/cli/view"
-	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/client/backing"
 )
 
 func newServiceCommand(g *globals) *cobra.Command {
@@ -27,40 +26,17 @@ func newServiceCommand(g *globals) *cobra.Command {
 func (h hub) serviceList() string { return "davit service list -n " + h.namespace }
 
 func newServiceListCommand(g *globals) *cobra.Command {
-	var (
-		output        format
-		allNamespaces bool
-	)
-	cmd := &cobra.Command{
-		Use:               "list",
-		Aliases:           []string{"ls"},
-		Short:             "List service instances and their bindings",
-		Args:              takes(0, 0),
-		ValidArgsFunction: positions(),
-		RunE: g.onHub(func(cmd *cobra.Command, h hub, _ []string) error {
-			all, err := h.ListServices(cmd.Context(), h.scope(allNamespaces))
-			if err != nil {
-				return err
-			}
-			defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr())
-			return output.write(cmd.OutOrStdout(), all, func() {
-				if len(all) == 0 {
-					view.Say(cmd.ErrOrStderr(), "No services found%s.", h.selection(allNamespaces))
-					return
-				}
-				view.Services(cmd.OutOrStdout(), all, time.Now())
-			})
-		}),
-	}
-	output.addFlag(cmd)
-	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "list every namespace")
-	return cmd
+	return listerOf("services", asOfNow(view.Services), hub.serviceRows).command(g, "List service instances and their bindings")
+}
+
+func (h hub) serviceRows(ctx context.Context, namespace string) ([]backing.Summary, error) {
+	return h.backing().List(ctx, namespace)
 }
 
 func newMarketplaceCommand(g *globals) *cobra.Command {
 	var (
 		output format
-		query  client.MarketQuery
+		query  backing.MarketQuery
 	)
 	cmd := &cobra.Command{
 		Use:   "marketplace [OFFERING [PLAN]]",
@@ -78,7 +54,7 @@ which takes the right to read its credentials.`,
 			args = append(args, "", "")
 			query.Namespace, query.Offering, query.Plan = h.namespace, args[0], args[1]
 			progress := view.NewProgress(cmd.ErrOrStderr(), "Reading the catalogs")
-			offers, warnings, err := h.Marketplace(cmd.Context(), query)
+			offers, warnings, err := h.backing().Marketplace(cmd.Context(), query)
 			progress.Close()
 			if warn(cmd, warnings); err != nil {
 				return err
@@ -110,7 +86,7 @@ func warn(cmd *cobra.Command, warnings []string) {
 func (g *globals) completeServices(kinds ...string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return g.complete(cmd, prefix, func(ctx context.Context, h hub) (words []string, err error) {
-			all, err := h.ListServices(ctx, h.namespace)
+			all, err := h.backing().List(ctx, h.namespace)
 			for _, s := range all {
 				if slices.Contains(kinds, s.Kind) {
 					words = append(words, described(s.Name, s.Kind, string(s.State)))
@@ -125,7 +101,7 @@ func (g *globals) completeServices(kinds ...string) cobra.CompletionFunc {
 func (g *globals) completeOffers(at int) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return g.complete(cmd, prefix, func(ctx context.Context, h hub) (words []string, err error) {
-			offers, _, err := h.Marketplace(ctx, client.MarketQuery{Namespace: h.namespace, Broker: cmd.Flag("broker").Value.String()})
+			offers, _, err := h.backing().Marketplace(ctx, backing.MarketQuery{Namespace: h.namespace, Broker: cmd.Flag("broker").Value.String()})
 			for _, o := range offers {
 				if len(args) == at {
 					words = append(words, view.Clean(o.Offering))

@@ -1,4 +1,4 @@
-package client
+package topologies
 
 import (
 	"cmp"
@@ -7,21 +7,25 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/probe"
 	"github.com/davit-io/davit/internal/app/topology/source"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/kube/diff"
 	"github.com/davit-io/davit/internal/release"
 	"github.com/davit-io/davit/internal/tosca"
 )
+
+// parallelPreviews is how many nodes are previewed at once.
+const parallelPreviews = 16
 
 // A Fate is what would become of a node's objects, or of a namespace.
 type Fate string
@@ -37,8 +41,8 @@ const (
 	Unseen  Fate = "unknown"
 )
 
-// A TopologyPreview is what a task would do.
-type TopologyPreview struct {
+// A Preview is what a task would do.
+type Preview struct {
 	Nodes     []NodePreview     `json:"nodes,omitempty"`
 	Namespace *NamespacePreview `json:"namespace,omitempty"`
 	// Steps are those of a workflow, each behind those that it waits for.
@@ -90,16 +94,10 @@ func previewNodes(ctx context.Context, names []string, preview func(node string)
 }
 
 func failedPreview(err error) NodePreview {
-	if outOfSight(err) {
-		return NodePreview{Fate: Unseen, Note: Brief(err)}
+	if client.OutOfSight(err) {
+		return NodePreview{Fate: Unseen, Note: client.Brief(err)}
 	}
-	return NodePreview{Fate: Failing, Note: withoutAdvice(err.Error())}
-}
-
-// withoutAdvice drops how an Instance takes an object over, which a topology never does.
-func withoutAdvice(refusal string) string {
-	text, _, _ := strings.Cut(refusal, "; to take it over")
-	return text
+	return NodePreview{Fate: Failing, Note: apply.WithoutAdvice(err.Error())}
 }
 
 // nodePreview words an Instance's. The namespace has a preview of its own.
@@ -108,7 +106,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 		return failedPreview(err)
 	}
 	change.Changes = slices.DeleteFunc(change.Changes, func(c diff.Change) bool { return kube.Namespaces.Has(c.ObjectRef) })
-	switch differs := ChangesObjects(change); {
+	switch differs := client.ChangesObjects(change); {
 	case fate == Removed:
 	case !differs:
 		fate = Left
@@ -120,7 +118,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 	}
 	if i := slices.IndexFunc(change.Changes, func(c diff.Change) bool { return c.Refusal != "" }); i >= 0 {
 		for j := range change.Changes {
-			change.Changes[j].Refusal = withoutAdvice(change.Changes[j].Refusal)
+			change.Changes[j].Refusal = apply.WithoutAdvice(change.Changes[j].Refusal)
 		}
 		return NodePreview{Fate: Failing, Note: change.Changes[i].String() + " would be refused", Changes: change.Changes}
 	}
@@ -129,7 +127,7 @@ func nodePreview(fate Fate, change *release.Preview, err error) NodePreview {
 
 // previewRemoval shows no content, in which get_secret may have put a value.
 func (s *site) previewRemoval(ctx context.Context, node string) NodePreview {
-	change, err := s.engine.PreviewUninstall(ctx, s.members[node])
+	change, err := s.core.Engine().PreviewUninstall(ctx, s.members[node])
 	preview := nodePreview(Removed, change, err)
 	for i := range preview.Changes {
 		preview.Changes[i].Diff = ""
@@ -138,12 +136,12 @@ func (s *site) previewRemoval(ctx context.Context, node string) NodePreview {
 }
 
 // PreviewUndeploy shows what undeploying or abandoning a Topology would do. It writes nothing, and needs no operator.
-func (c *Client) PreviewUndeploy(ctx context.Context, t *v1alpha1.Topology, abandon bool) (*TopologyPreview, error) {
+func (c *Client) PreviewUndeploy(ctx context.Context, t *v1alpha1.Topology, abandon bool) (*Preview, error) {
 	s, err := c.siteOf(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	preview := &TopologyPreview{}
+	preview := &Preview{}
 	preview.Nodes, err = previewNodes(ctx, slices.Sorted(maps.Keys(s.members)), func(node string) NodePreview {
 		if abandon {
 			return NodePreview{Fate: Left, Note: "as the plain Helm release " + s.members[node].ReleaseName()}
@@ -164,7 +162,7 @@ func (c *Client) PreviewUndeploy(ctx context.Context, t *v1alpha1.Topology, aban
 	}
 	switch preview.Namespace.Note, err = s.whyNamespaceStays(ctx, deleted); {
 	case err != nil:
-		preview.Namespace.Fate, preview.Namespace.Note = Unseen, Brief(err)
+		preview.Namespace.Fate, preview.Namespace.Note = Unseen, client.Brief(err)
 	case preview.Namespace.Note == "":
 		preview.Namespace.Fate, preview.Namespace.Note = Removed, "with all else that is in it"
 	}
@@ -187,7 +185,7 @@ func busyWarning(t *v1alpha1.Topology, overlaps bool) []string {
 }
 
 // PreviewScale shows what a request to scale would do. It writes nothing, and needs no operator.
-func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*TopologyPreview, error) {
+func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*Preview, error) {
 	compiled, err := c.deployed(ctx, t)
 	if err != nil {
 		return nil, err
@@ -209,10 +207,10 @@ func (c *Client) PreviewScale(ctx context.Context, t *v1alpha1.Topology, request
 	} else if count, err = node.Scaling.Add(*state.Replicas, request.Delta); err != nil {
 		return nil, fmt.Errorf("the node %s %w", request.Node, err)
 	}
-	preview := &TopologyPreview{Warnings: busyWarning(t, false), Nodes: []NodePreview{{Name: node.Name, Fate: Left, Note: fmt.Sprintf("its count is %d already", count)}}}
+	preview := &Preview{Warnings: busyWarning(t, false), Nodes: []NodePreview{{Name: node.Name, Fate: Left, Note: fmt.Sprintf("its count is %d already", count)}}}
 	if count != *state.Replicas {
 		workload := node.Objects[len(node.Objects)-1]
-		change := diff.Compare(changeRef(workload), withReplicas(*state.Replicas), withReplicas(count), nil)
+		change := diff.Compare(probe.Ref(workload), withReplicas(*state.Replicas), withReplicas(count), nil)
 		preview.Nodes[0] = NodePreview{Name: node.Name, Fate: Changed, Note: fmt.Sprintf("from %d to %d replicas", *state.Replicas, count), Changes: []diff.Change{change}}
 	}
 	if node.Scaling.Autoscaled {
@@ -225,12 +223,8 @@ func withReplicas(count int32) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"replicas": int64(count)}}}
 }
 
-func changeRef(ref tosca.ObjectRef) v1alpha1.ObjectRef {
-	return v1alpha1.ObjectRef{Group: schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).Group, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
-}
-
 // PreviewRun lists the steps that a request to run a workflow would take. It writes nothing, and needs no operator.
-func (c *Client) PreviewRun(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*TopologyPreview, error) {
+func (c *Client) PreviewRun(ctx context.Context, t *v1alpha1.Topology, request v1alpha1.TopologyRequest) (*Preview, error) {
 	compiled, err := c.deployed(ctx, t)
 	if err != nil {
 		return nil, err
@@ -239,7 +233,7 @@ func (c *Client) PreviewRun(ctx context.Context, t *v1alpha1.Topology, request v
 	if err != nil {
 		return nil, err
 	}
-	preview := &TopologyPreview{Warnings: busyWarning(t, true)}
+	preview := &Preview{Warnings: busyWarning(t, true)}
 	for _, task := range plan {
 		step := StepPreview{Name: task.Name, Node: task.Node, After: task.After, Fallback: task.Fallback}
 		for _, action := range task.Actions {

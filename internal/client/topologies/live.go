@@ -1,28 +1,25 @@
-package client
+package topologies
 
 import (
 	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/home"
 	"github.com/davit-io/davit/internal/app/topology/member"
+	"github.com/davit-io/davit/internal/app/topology/probe"
+	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/tosca"
 )
-
-// someNodes are enough to find the address of one that is ready.
-const someNodes = 100
 
 // A site is what a preview reads of a Topology's Instances and its cluster.
 type site struct {
@@ -37,7 +34,7 @@ func (c *Client) siteOf(ctx context.Context, t *v1alpha1.Topology) (*site, error
 	if t.UID == "" {
 		return s, nil
 	}
-	instances, err := c.List(ctx, t.Namespace, v1alpha1.TopologyLabel+"="+t.Name)
+	instances, err := c.core.List(ctx, t.Namespace, v1alpha1.TopologyLabel+"="+t.Name)
 	for i := range instances {
 		if node := instances[i].Annotations[member.NodeAnnotation]; instances[i].Name == member.Name(t, node) {
 			s.members[node] = &instances[i]
@@ -50,7 +47,7 @@ func (c *Client) siteOf(ctx context.Context, t *v1alpha1.Topology) (*site, error
 func (s *site) reach(ctx context.Context, namespace string) (*kube.Cluster, error) {
 	inst := member.New(s.t, member.Shared)
 	member.Deploy(inst, s.t, "", namespace)
-	return s.ClusterOf(ctx, inst)
+	return s.core.ClusterOf(ctx, inst)
 }
 
 // readNamespace is nil if there is none.
@@ -104,7 +101,7 @@ func (s *site) sketch(ctx context.Context, compiled *tosca.Topology, node string
 func (s *site) supply(ctx context.Context, live *tosca.Live, need tosca.Need) error {
 	if need.Kind == tosca.NeedSecret {
 		var secret corev1.Secret
-		err := s.hub.Get(ctx, Key{Namespace: s.t.Namespace, Name: need.Object.Name}, &secret)
+		err := s.hub.Get(ctx, client.Key{Namespace: s.t.Namespace, Name: need.Object.Name}, &secret)
 		if err == nil {
 			live.Secrets[secret.Name] = map[string][]byte{}
 			maps.Copy(live.Secrets[secret.Name], secret.Data)
@@ -118,18 +115,12 @@ func (s *site) supply(ctx context.Context, live *tosca.Live, need tosca.Need) er
 		return err
 	}
 	if need.Kind == tosca.NeedAddress {
-		nodes, err := target.Clientset.CoreV1().Nodes().List(ctx, metav1.ListOptions{Limit: someNodes})
-		if err == nil {
-			live.Address = tosca.NodeAddress(nodes.Items)
-		}
+		live.Address, err = probe.Address(ctx, target)
 		return err
 	}
-	ref := need.Object
-	// Only Services and workloads are needed, whose plurals are regular.
-	resource := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupVersion().WithResource(strings.ToLower(ref.Kind) + "s")
-	object, err := target.Get(ctx, kube.Address{ObjectRef: v1alpha1.ObjectRef{Group: resource.Group, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}, Resource: resource})
+	object, err := probe.Object(ctx, target, need.Object)
 	if err == nil && (object != nil || need.Node == "") {
-		live.Objects[ref] = object
+		live.Objects[need.Object] = object
 	}
 	return err
 }
@@ -148,9 +139,9 @@ func (s *site) whyNamespaceStays(ctx context.Context, deleted map[v1alpha1.Objec
 	if err != nil {
 		return "", fmt.Errorf("looking for claims in the namespace %s: %w", name, err)
 	}
-	instances, err := s.List(ctx, "", "")
+	instances, err := s.core.List(ctx, "", "")
 	if apierrors.IsForbidden(err) {
-		instances, err = s.List(ctx, s.t.Namespace, "")
+		instances, err = s.core.List(ctx, s.t.Namespace, "")
 	}
 	return home.WhyKeep(s.t, claims.Items, instances, func(ref v1alpha1.ObjectRef) bool { return deleted[ref] }), err
 }
