@@ -90,7 +90,8 @@ func (c *Cluster) makeClients(httpClient *http.Client) (err error) {
 	return err
 }
 
-// Tune returns a copy of config that leaves rate limiting to the server's own priority and fairness.
+// Tune returns a copy of config that leaves rate limiting to the server's own priority and fairness,
+// and does not believe what a server says while it starts.
 func Tune(config *rest.Config) *rest.Config {
 	config = rest.CopyConfig(config)
 	config.QPS = -1
@@ -98,6 +99,10 @@ func Tune(config *rest.Config) *rest.Config {
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	if config.UserAgent == "" {
 		config.UserAgent = "davit"
+	}
+	// A client reports an address that is not valid.
+	if server, _, err := rest.DefaultServerUrlFor(config); err == nil {
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return &startGuard{next: next, server: server} })
 	}
 	return config
 }

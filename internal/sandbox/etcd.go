@@ -6,14 +6,17 @@ import (
 	"net/url"
 	"path/filepath"
 
+	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.etcd.io/etcd/server/v3/embed"
+	"go.etcd.io/etcd/server/v3/etcdserver/api/v3client"
 	"go.uber.org/zap"
 )
 
 const etcdSocket = "etcd.sock"
 
-// EtcdSocket returns the path of the hub's etcd, for a test that must store objects with the UIDs that they had elsewhere.
-func (s *Sandbox) EtcdSocket() string { return filepath.Join(s.hub.dir, etcdSocket) }
+// Etcd returns a client of the hub's store, which the caller closes. It is for a test that must
+// watch while the API server is down, or store objects with the UIDs that they had elsewhere.
+func (s *Sandbox) Etcd() *clientv3.Client { return v3client.New(s.hub.etcd.Server) }
 
 // startEtcd serves on a Unix socket in a private folder, since etcd checks no credentials here.
 func (p *controlPlane) startEtcd(ctx context.Context, socket string) error {

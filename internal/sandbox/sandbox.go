@@ -106,6 +106,17 @@ func (s *Sandbox) Kubeconfig() string { return s.workspace.path(kubeconfigFile) 
 // with no client-side rate limit.
 func (s *Sandbox) RESTConfig() *rest.Config { return rest.CopyConfig(s.hub.config) }
 
+// RestartAPIServer kills the hub's, and returns once another serves at its address. Calls must not overlap each other or Stop.
+func (s *Sandbox) RestartAPIServer(ctx context.Context) error {
+	s.hub.endAPIServer()
+	for attempt := 1; ; attempt++ {
+		// An outgoing connection may have the port for a moment.
+		if err := s.hub.runAPIServer(ctx); !portTaken(err) || attempt == portAttempts {
+			return err
+		}
+	}
+}
+
 // Stop ends the sandbox's programs and removes its files. It may be called more than once.
 func (s *Sandbox) Stop() {
 	s.stop.Do(func() {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	etcd "go.etcd.io/etcd/client/v3"
-	"go.uber.org/zap"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -59,9 +57,8 @@ func (w *world) saveHub() []*unstructured.Unstructured {
 // take that for a restore from a backup. This way the stamps, owner labels and hook UIDs hold as they are.
 func (w *world) loadHub(objects []*unstructured.Unstructured) {
 	w.t.Helper()
-	store, err := etcd.New(etcd.Config{Endpoints: []string{"unix://" + w.EtcdSocket()}, Logger: zap.NewNop()})
-	check(w.t, err)
-	defer func() { check(w.t, store.Close()) }()
+	store := w.Etcd()
+	defer func() { _ = store.Close() }() // it reports only its own end
 
 	absent := sets.New[types.UID]()
 	for _, object := range objects {
