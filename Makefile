@@ -13,7 +13,7 @@ CRDS := internal/operator/crds
 .PHONY: dist publish image image-shell release-lint release-test release-tools
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-13s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-13s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/davit
 	go build -o bin/davit ./cmd/davit
@@ -37,8 +37,8 @@ race: test-tools browser ## Run `make test` with the race detector, in the opera
 samples: test-tools ## Run the charts and manifests in ../shared/samples (long)
 	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... -run Samples
 
-corners: test-tools browser moto-tools alerts-tools ## Run every other end-to-end test and the demo's, the long ones included
-	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... ./internal/demo -skip 'Crash|Samples'
+corners: test-tools browser moto-tools alerts-tools ## Run every other end-to-end test, the demo's and the operator's, the long ones included
+	$(GO_TEST) -timeout 3h -v $(TESTFLAGS) -tags long ./test/e2e/... ./internal/demo ./internal/operator -skip 'Crash|Samples'
 
 .PHONY: e2e
 e2e: test-tools browser ## Run only the end-to-end tests, on the cluster that DAVIT_TEST_KUBECONFIG names if it is set

@@ -107,7 +107,7 @@ func (a *rolloutApplyCommand) subject(cmd *cobra.Command, h hub, args []string) 
 
 func (e *exportFlags) print(cmd *cobra.Command, output format, subject export.Subject) error {
 	namespace, _ := cmd.Flags().GetBool("create-namespace") // each of these commands has the flag
-	result, err := export.Make(cmd.Context(), subject, export.Options{AllowSecrets: e.allowSecrets, Namespace: namespace && cmd.Flags().Changed("create-namespace")})
+	result, err := export.Make(cmd.Context(), subject, export.Options{AllowSecrets: e.allowSecrets, Namespace: namespace})
 	if err != nil {
 		return err
 	}

@@ -93,9 +93,8 @@ func (s *settingFlags) addForDeploy(cmd *cobra.Command) {
 		v1alpha1.RollbackAuto, v1alpha1.RollbackAlways, v1alpha1.RollbackNever)
 	s.flags.StringArrayVar(&s.ignoreFields, "ignore-field", nil, "leave a field to other controllers and count it as no drift, as `[KIND[/NAME]:]/JSON/POINTER`; replaces the earlier rules, and '' clears them")
 	s.flags.StringVar(&s.targetNamespace, "target-namespace", "", "`name` of the release's namespace, if it is not the Profile's or the Instance's")
-	// Scripts written for Helm have this flag, and davit always does what it asks.
-	s.flags.Bool("create-namespace", true, "")
-	_ = s.flags.MarkHidden("create-namespace") // the flag exists
+	// Scripts written for Helm have this flag.
+	s.flags.Bool("create-namespace", false, "with --export, also print the Namespace; otherwise a missing one is always created")
 }
 
 func (s *settingFlags) settings() (client.Settings, error) {

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
@@ -22,6 +21,7 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
 	"github.com/davit-io/davit/internal/inputs/configs"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/release"
 )
 
@@ -170,8 +170,7 @@ func (p *ConfigPlan) Submit(ctx context.Context) (ticket *ConfigTicket, err erro
 	}
 	// A change that was interrupted gets its turn first.
 	p.client.local.start()
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	err = retry.OnError(configRaces, raced, func() (err error) {
+	err = retry.OnError(configRaces, kube.IsRace, func() (err error) {
 		if err := p.awaitTurn(ctx, stale); err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/release"
 )
 
@@ -158,7 +159,7 @@ func (p *Plan) Submit(ctx context.Context) (*Ticket, error) {
 		}
 		p.draft.remarks = append(p.draft.remarks, unchecked...)
 		ticket, err := p.writeInTurn(ctx)
-		if raced := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errOutdated); !raced || attempt == submitAttempts {
+		if raced := kube.IsRace(err) || errors.Is(err, errOutdated); !raced || attempt == submitAttempts {
 			return ticket, err
 		}
 		if p.current, err = p.client.find(ctx, p.key); err != nil {

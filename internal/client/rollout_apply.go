@@ -254,7 +254,7 @@ func (p *RolloutPlan) Submit(ctx context.Context) (*v1alpha1.Rollout, error) {
 			// The second upload is the collector's protocol.
 			return p.world.Rollout, p.upload(ctx)
 		}
-		if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) || attempt == submitAttempts {
+		if !kube.IsRace(err) || attempt == submitAttempts {
 			return nil, err
 		}
 		if err := p.compose(ctx); err != nil {

@@ -161,7 +161,7 @@ func (p *SharedPlan) Submit(ctx context.Context, force bool) error {
 	}
 	for attempt := 1; ; attempt++ {
 		err := p.write(ctx)
-		if raced := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !raced || attempt == submitAttempts {
+		if !kube.IsRace(err) || attempt == submitAttempts {
 			return err
 		}
 		if p.sharedDraft, err = p.compose(ctx); cmp.Or(err, p.objection) != nil {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -78,6 +79,12 @@ func IsRefusal(err error) bool {
 	}
 	return apierrors.IsMethodNotSupported(err) || IsNamespaceGone(err) || apierrors.IsForbidden(err) && !says(err, catchingUpPhrases...)
 }
+
+// RaceRetry is when to come back after a race. Waiting for the winner's watch event would not do: a 409 does not prove that there was one.
+const RaceRetry = 50 * time.Millisecond
+
+// IsRace reports whether a write was refused because, by the server's word, another came first.
+func IsRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
 // IsImmutable reports whether an update was refused because it changes a field that cannot change.
 func IsImmutable(err error) bool {

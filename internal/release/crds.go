@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -145,8 +144,10 @@ func (r *run) writeCRDs(ctx context.Context, op *v1alpha1.Operation, definitions
 		default:
 			_, err = apply.Create(ctx, r.Cluster, obj.Address, apply.Clean(obj))
 		}
-		if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-			return nil // another release brings it too
+		if kube.IsRace(err) {
+			if other, readErr := r.Cluster.GetMetadata(ctx, obj.Address); other != nil || readErr != nil {
+				return readErr // another release brings it too
+			}
 		}
 		return err
 	})

@@ -74,13 +74,14 @@ func (r release) is(want state) error {
 		names = slices.Delete(names, 3, 4)
 	}
 	settings, workload := observer.Find[*corev1.ConfigMap](r.at.seen, home, r.name), observer.Find[*appsv1.Deployment](r.at.seen, home, r.name)
-	if err := expect("the objects on "+r.at.name, r.objects(), names); err != nil || settings == nil || workload == nil {
-		return errors.Join(err, errors.New("it is not whole"))
+	if settings == nil || workload == nil {
+		return fmt.Errorf("it has only %v on %s", r.objects(), r.at.name)
 	}
 	records := r.records()
 	delete(records, "superseded")
 	delete(records, "failed")
 	return errors.Join(
+		expect("the objects on "+r.at.name, r.objects(), names),
 		expect("the settings", settings.Data, map[string]string{"token": want.token, "colour": want.colour}),
 		expect("the image", workload.Spec.Template.Spec.Containers[0].Image, want.token),
 		expect("whether the password is the one first rendered", want.password == "" || r.password() == want.password, true),

@@ -120,8 +120,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err == nil && own && state.Health != nil {
 		err = r.store(ctx, cluster, state)
 	}
-	// After a conflict, the watch brings the newer Cluster.
-	if ctx.Err() != nil || apierrors.IsConflict(err) {
+	if kube.IsRace(err) {
+		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+	}
+	if ctx.Err() != nil {
 		return ctrl.Result{}, nil
 	}
 	return ctrl.Result{}, client.IgnoreNotFound(err)

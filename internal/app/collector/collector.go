@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -21,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 // Grace is how long content that was never seen in use is kept after its creation.
@@ -62,10 +62,10 @@ func isHead(secret client.Object) bool {
 	return ok && secret.GetDeletionTimestamp() == nil
 }
 
-// ignoreChanged drops the error for a head that has changed or gone, since the watch will say so.
-func ignoreChanged(err error) error {
-	if apierrors.IsConflict(err) {
-		return nil
+// afterWrite ends a reconcile that has written a head, which may have changed or gone.
+func afterWrite(err error) (ctrl.Result, error) {
+	if kube.IsRace(err) {
+		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
 	}
-	return client.IgnoreNotFound(err)
+	return ctrl.Result{}, client.IgnoreNotFound(err)
 }

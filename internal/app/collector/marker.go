@@ -42,7 +42,7 @@ func (m *marker) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 	if left := time.Until(head.CreationTimestamp.Add(m.grace)); left > 0 && m.used[key] != head.UID {
 		return ctrl.Result{RequeueAfter: left}, nil
 	}
-	return ctrl.Result{}, ignoreChanged(m.setMark(ctx, head, !used))
+	return afterWrite(m.setMark(ctx, head, !used))
 }
 
 func (m *marker) setMark(ctx context.Context, head *metav1.PartialObjectMetadata, marked bool) error {

@@ -36,7 +36,9 @@ func Once(ctx context.Context, server client.Client, namespace string, seenInUse
 		if failed == nil {
 			marked = append(marked, head)
 		}
-		err = errors.Join(err, ignoreChanged(failed))
+		// What has changed is left to the next operator.
+		_, failure := afterWrite(failed)
+		err = errors.Join(err, failure)
 	}
 	_, failed := (&sweeper{client: server, server: server}).sweep(ctx, namespace, marked)
 	return errors.Join(err, failed)

@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +69,8 @@ func (s *sweeper) sweep(ctx context.Context, namespace string, marked []metav1.P
 		}
 		head.TypeMeta = content.SecretMetadata().TypeMeta
 		asMarked := client.Preconditions{UID: &head.UID, ResourceVersion: &head.ResourceVersion}
-		err = errors.Join(err, ignoreChanged(s.client.Delete(ctx, head, asMarked)))
+		again, failure := afterWrite(s.client.Delete(ctx, head, asMarked))
+		result, err = cmp.Or(result, again), errors.Join(err, failure)
 	}
 	if err != nil {
 		return ctrl.Result{}, err

@@ -67,8 +67,11 @@ func Setup(ctx context.Context, mgr ctrl.Manager, hub *kube.Cluster, resolver *i
 // Reconcile brings the status of one Instance's Configs up to date.
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	err := r.reconcile(ctx, request.NamespacedName)
-	// The watch brings a Config that has changed or gone since it was read.
-	if ctx.Err() != nil || apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+	if kube.IsRace(err) {
+		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+	}
+	// The watch tells of a Config that has gone since it was read.
+	if ctx.Err() != nil || apierrors.IsNotFound(err) {
 		return ctrl.Result{}, nil
 	}
 	return ctrl.Result{}, err

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -16,6 +15,7 @@ import (
 	"github.com/davit-io/davit/internal/app/condition"
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 type reconciler struct {
@@ -62,9 +62,11 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, nil
 	}
 	if !equality.Semantic.DeepEqual(before.Status, profile.Status) {
-		// After a conflict, the watch brings the version that won.
 		err := r.client.Status().Patch(ctx, profile, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-		if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		if kube.IsRace(err) {
+			return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+		}
+		if client.IgnoreNotFound(err) != nil {
 			return ctrl.Result{}, err
 		}
 	}

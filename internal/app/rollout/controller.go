@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -21,6 +20,7 @@ import (
 	"github.com/davit-io/davit/internal/content"
 	"github.com/davit-io/davit/internal/content/remote"
 	"github.com/davit-io/davit/internal/inputs"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 const (
@@ -53,15 +53,13 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	switch {
 	case ctx.Err() != nil:
 		return ctrl.Result{}, nil
-	case isRace(err):
+	case kube.IsRace(err):
 		return ctrl.Result{RequeueAfter: minBackoff}, nil
 	case err != nil || wake.IsZero():
 		return ctrl.Result{}, err
 	}
 	return ctrl.Result{RequeueAfter: max(time.Until(wake), time.Millisecond)}, nil
 }
-
-func isRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
 func (r *reconciler) reconcile(ctx context.Context, key client.ObjectKey) (time.Time, error) {
 	// A cache might show neither a pause nor the failure that was just recorded.
@@ -233,7 +231,7 @@ func (d *Decision) complain(stored *v1alpha1.Rollout, trouble error) error {
 
 // reportRefusal shows why the hub takes no Instance, as when a quota is used up.
 func (r *reconciler) reportRefusal(ctx context.Context, stored *v1alpha1.Rollout, refusal error) error {
-	if isRace(refusal) {
+	if kube.IsRace(refusal) {
 		return refusal
 	}
 	status := stored.Status.DeepCopy()

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 const (
@@ -61,7 +62,9 @@ func (r *router) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 	switch err := r.hub.Patch(ctx, next, client.MergeFromWithOptions(&inst, client.MergeFromWithOptimisticLock{})); {
 	case err == nil:
 		ctrl.LoggerFrom(ctx).Info("handed to another shard", "from", from, "to", to)
-	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) && ctx.Err() == nil: // the watch brings the version that won
+	case kube.IsRace(err):
+		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+	case !apierrors.IsNotFound(err) && ctx.Err() == nil:
 		return ctrl.Result{}, fmt.Errorf("setting the label %s: %w", v1alpha1.ShardLabel, err)
 	}
 	return ctrl.Result{}, nil

@@ -83,10 +83,7 @@ func (c *Collector) collectObject(ctx context.Context, k keeper, departed bool, 
 		return unlessRefused(err)
 	}
 	ctrl.LoggerFrom(ctx).Info("collecting an object that was created late", "object", seen.String())
-	if err := target.Cluster.Delete(ctx, seen.Address, live); !apierrors.IsConflict(err) {
-		return unlessRefused(err)
-	}
-	return nil // the change that caused the conflict rings again
+	return unlessRefused(target.Cluster.Delete(ctx, seen.Address, live))
 }
 
 // usedElsewhere reports whether the Instance has this very object on another Cluster: two Clusters can be one cluster.

@@ -32,6 +32,7 @@ import (
 	"github.com/davit-io/davit/internal/app/topology/source"
 	"github.com/davit-io/davit/internal/app/wake"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/release"
 )
@@ -134,8 +135,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	switch {
 	case ctx.Err() != nil:
 		return ctrl.Result{}, nil
-	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err):
-		return ctrl.Result{RequeueAfter: 20 * time.Millisecond}, nil
+	case kube.IsRace(err):
+		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
 	case err != nil:
 		return ctrl.Result{}, err
 	}

@@ -82,7 +82,7 @@ func (a *Applier) Apply(ctx context.Context, obj manifest.Object, live *unstruct
 var errChanged = errors.New("the object keeps changing")
 
 func changed(err error) bool {
-	return errors.Is(err, errChanged) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
+	return errors.Is(err, errChanged) || kube.IsRace(err)
 }
 
 // MayRecreate reports whether the object may be deleted in order to change it.

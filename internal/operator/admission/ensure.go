@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/operator/version"
 )
@@ -44,8 +45,7 @@ func ensure[T, Part any, P interface {
 	if err != nil {
 		return nil, err
 	}
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	err = retry.OnError(retry.DefaultRetry, raced, func() (err error) {
+	err = retry.OnError(retry.DefaultRetry, kube.IsRace, func() (err error) {
 		object, err = objects.Get(ctx, name, metav1.GetOptions{})
 		switch {
 		case apierrors.IsNotFound(err):

@@ -26,6 +26,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/operator/version"
 )
@@ -123,7 +124,7 @@ func (in Installer) Install(ctx context.Context, config *rest.Config) error {
 	writes, writing := errgroup.WithContext(ctx)
 	for _, d := range all {
 		writes.Go(func() error {
-			return retry.OnError(retry.DefaultRetry, raced, func() error { return in.write(writing, client.CustomResourceDefinitions(), d) })
+			return retry.OnError(retry.DefaultRetry, kube.IsRace, func() error { return in.write(writing, client.CustomResourceDefinitions(), d) })
 		})
 	}
 	if err := writes.Wait(); err != nil {
@@ -143,8 +144,6 @@ func (in Installer) Install(ctx context.Context, config *rest.Config) error {
 	}
 	return nil
 }
-
-func raced(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 
 // write leaves a CRD alone that is current, so that an operator that starts changes nothing.
 func (in Installer) write(ctx context.Context, crds apiextensionsclient.CustomResourceDefinitionInterface, d definition) error {

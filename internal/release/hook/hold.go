@@ -166,7 +166,9 @@ func discard(ctx context.Context, cluster *kube.Cluster, at kube.Address, live m
 func deleteByUID(ctx context.Context, cluster *kube.Cluster, at kube.Address, uid types.UID) error {
 	err := cluster.Delete(ctx, at, &metav1.ObjectMeta{UID: uid})
 	if apierrors.IsConflict(err) {
-		return nil // the name is another object's now
+		if live, readErr := cluster.GetMetadata(ctx, at); readErr != nil || live == nil || live.UID != uid {
+			return readErr // the name is another object's now
+		}
 	}
 	return err
 }

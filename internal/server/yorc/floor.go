@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/chronicle"
 	"github.com/davit-io/davit/internal/client/topologies"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 // The log of a purged deployment goes, and may have had the highest index. A ConfigMap keeps that, so that the streams
@@ -61,7 +61,7 @@ func (a *api) raiseFloor(ctx context.Context) error {
 		err = hub.Update(ctx, kept)
 	}
 	// Another replica has been faster, in the case of these two.
-	if err != nil && !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
+	if err != nil && !kube.IsRace(err) {
 		return fmt.Errorf("writing the ConfigMap %s: %w", floorName, err)
 	}
 	a.floor.Store(last)

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 const (
@@ -54,8 +55,7 @@ func (s Settings) withDefaults() Settings {
 // Establish completes the settings of an operator that starts, and publishes them.
 func (s Settings) Establish(ctx context.Context, hub client.Client) (Settings, error) {
 	s = s.withDefaults()
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	err := retry.OnError(retry.DefaultBackoff, raced, func() (err error) {
+	err := retry.OnError(retry.DefaultBackoff, kube.IsRace, func() (err error) {
 		if s.ClusterID, err = s.keepClusterID(ctx, hub); err != nil {
 			return err
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -20,6 +19,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/app/lane"
+	"github.com/davit-io/davit/internal/kube"
 )
 
 // workers is high because a worker mostly waits for answers. No one set of credentials gets them all: see laneWidth.
@@ -96,8 +96,8 @@ func outcome(ctx context.Context, wake time.Time, err error) (ctrl.Result, error
 	switch {
 	case ctx.Err() != nil:
 		return ctrl.Result{}, nil
-	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err):
-		return ctrl.Result{RequeueAfter: 50 * time.Millisecond}, nil
+	case kube.IsRace(err):
+		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
 	case err != nil || wake.IsZero():
 		return ctrl.Result{}, err
 	}

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	services "github.com/davit-io/davit/api/services/v1"
 	"github.com/davit-io/davit/internal/app/condition"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/service/provider"
 )
 
@@ -66,7 +66,7 @@ func (p *Pass) Try(ctx context.Context, step Step, act func() error) error {
 // isFailure tells a step's own failure from the ways in which a pass ends, and from a race on the hub.
 func (p *Pass) isFailure(ctx context.Context, err error) bool {
 	_, rests := errors.AsType[*Rest](err)
-	return err != nil && !rests && !errors.Is(err, ErrAgain) && p.unsaved == nil && ctx.Err() == nil && !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err)
+	return err != nil && !rests && !errors.Is(err, ErrAgain) && p.unsaved == nil && ctx.Err() == nil && !kube.IsRace(err)
 }
 
 // waiting is the Rest of a step that the server has no time for. It keeps the last real failure in view.
