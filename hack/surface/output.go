@@ -42,8 +42,9 @@ type output struct {
 func (o *output) add(printed types.Type, info *types.Info) {
 	if list, ok := printed.(*types.Slice); ok {
 		if parameter, ok := list.Elem().(*types.TypeParam); ok {
+			generic := ownerOf(parameter, info)
 			for name, instance := range info.Instances {
-				if generic, ok := info.Uses[name].(*types.Func); ok && generic.Scope() == parameter.Obj().Parent() {
+				if info.Uses[name] == generic && instance.TypeArgs.At(parameter.Index()) != parameter {
 					o.add(types.NewSlice(instance.TypeArgs.At(parameter.Index())), info)
 				}
 			}
@@ -51,6 +52,26 @@ func (o *output) add(printed types.Type, info *types.Info) {
 		}
 	}
 	o.facts = append(o.facts, fact("output is", o.shape(printed)))
+}
+
+// ownerOf is the function that has a type parameter or, for a method's, the type.
+func ownerOf(parameter *types.TypeParam, info *types.Info) types.Object {
+	for _, object := range info.Defs {
+		function, ok := object.(*types.Func)
+		if !ok || function.Scope() != parameter.Obj().Parent() {
+			continue
+		}
+		receiver := function.Signature().Recv()
+		if receiver == nil {
+			return function
+		}
+		of := receiver.Type()
+		if pointer, ok := of.(*types.Pointer); ok {
+			of = pointer.Elem()
+		}
+		return of.(*types.Named).Obj()
+	}
+	panic("no function has the type parameter " + parameter.String())
 }
 
 // shape words a type as JSON has it, and describes each struct that it reaches.

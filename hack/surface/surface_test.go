@@ -140,7 +140,7 @@ func compile(t *testing.T, path, source string) (*types.Package, []*ast.File, *t
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, "sample.go", source, 0)
 	check(t, err)
-	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}, Instances: map[*ast.Ident]types.Instance{}}
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Instances: map[*ast.Ident]types.Instance{}}
 	pkg, err := new(types.Config).Check(path, positions, []*ast.File{file}, info)
 	check(t, err)
 	return pkg, []*ast.File{file}, info
