@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -28,6 +27,8 @@ type marketplace struct {
 	// made has the id of each instance and binding that there has been, and allowed says how many there may have been.
 	made    sets.Set[string]
 	allowed int
+	// doubtful are those whose create a broker has failed to answer. The specification has them deleted, and made again under a new id.
+	doubtful sets.Set[string]
 }
 
 func newMarkets(t *testing.T, hub *site, violate func(error)) []*marketplace {
@@ -39,8 +40,7 @@ func newMarkets(t *testing.T, hub *site, violate func(error)) []*marketplace {
 		{Scene: broker, name: "broker"},
 	}
 	for _, m := range all {
-		m.violate, m.made = violate, sets.New[string]()
-		m.Server.SetDelay(300 * time.Millisecond)
+		m.violate, m.made, m.doubtful = violate, sets.New[string](), sets.New[string]()
 		m.Server.Intercept(m.intercept)
 	}
 	return all
@@ -64,6 +64,7 @@ func (m *marketplace) intercept(call market.Call) (fault *market.Fault) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	instances := m.instances()
+	m.made = m.made.Difference(m.doubtful)
 	for _, r := range slices.Concat(instances, m.Server.Bindings()) {
 		m.made.Insert(r.ID)
 	}
@@ -75,9 +76,8 @@ func (m *marketplace) intercept(call market.Call) (fault *market.Fault) {
 	case m.fault != nil:
 		fault = m.fault(call)
 	}
-	// The specification has a create without an answer deleted, and then made again under a new id.
-	if fault != nil && fault.Acts && m.Broker != nil && (call.Action == market.Provision || call.Action == market.Bind) {
-		m.allowed++
+	if fault != nil && m.Broker != nil && (call.Action == market.Provision || call.Action == market.Bind) {
+		m.doubtful.Insert(call.ID)
 	}
 	return fault
 }

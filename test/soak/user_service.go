@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -42,6 +43,8 @@ func (u *serviceUser) provision(ctx context.Context) error {
 	u.instance = &services.ServiceInstance{ObjectMeta: u.meta(), Spec: services.ServiceInstanceSpec{ServiceOfferingName: "postgres", ServicePlanName: "small", Broker: u.market.BrokerName}}
 	u.binding = &services.ServiceBinding{ObjectMeta: u.meta(), Spec: services.ServiceBindingSpec{ServiceInstanceName: u.name}}
 	u.instance.Spec.Parameters, u.instanceID, u.bindingID = u.newParameters(), "", ""
+	// With no delay, the server answers with the result, and otherwise with an operation to poll.
+	u.market.Server.SetDelay(pick(u.dice, []time.Duration{0, 300 * time.Millisecond}))
 	u.market.allow()
 	u.market.allow()
 	err := yaml.UnmarshalStrict([]byte("credentialsRotationPolicy: {enabled: true, rotatedBindingTTL: 0s}"), &u.binding.Spec)
