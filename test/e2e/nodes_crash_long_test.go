@@ -7,13 +7,13 @@ import (
 	"testing"
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
-	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness/crash"
 	"github.com/davit-io/davit/test/e2e/harness/nodetest"
 )
 
 func TestCrashInARotation(t *testing.T) {
 	for _, mode := range []string{upgrademgr.ModeEager, upgrademgr.ModeLazy} {
-		for _, how := range []cut.Mode{cut.LoseRequest, cut.LoseReply, cut.Hold} {
+		for _, how := range crash.Modes {
 			t.Run(mode+"/"+string(how), func(t *testing.T) {
 				t.Parallel()
 				want := []string{"CreateTags", nodetest.Standby, nodetest.Terminate, "events", "nodes", "pods/eviction", "rollingupgrades", "rollingupgrades/status"}

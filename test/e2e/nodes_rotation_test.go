@@ -10,6 +10,7 @@ import (
 
 	upgrademgr "github.com/davit-io/davit/api/upgrademgr/v1alpha1"
 	"github.com/davit-io/davit/internal/sandbox/cut"
+	"github.com/davit-io/davit/test/e2e/harness/crash"
 	"github.com/davit-io/davit/test/e2e/harness/nodetest"
 )
 
@@ -113,8 +114,9 @@ func crashRotation(t *testing.T, mode string, how cut.Mode, every int) (kinds []
 	t.Helper()
 	r := startWholeRotation(t, mode)
 	r.promises.LateCalls = how == cut.Hold
-	cuts := r.Crash("all", how, every)
-	t.Logf("cuts: %v", cuts)
+	operators := crash.NewSuccession(r.CrashStage(), how, every)
+	operators.RunUntil(func() bool { return r.Rotation("all").Status.CurrentStatus.Ended() })
+	t.Logf("cuts: %v", operators.Cuts)
 	r.expectKept(t)
-	return slices.Sorted(maps.Keys(cuts))
+	return slices.Sorted(maps.Keys(operators.Cuts))
 }

@@ -50,7 +50,7 @@ func TestCrashInARollout(t *testing.T) {
 	plan := recording.Every()
 	for i := range plan {
 		plan[i] = slices.DeleteFunc(plan[i], func(c crash.Cut) bool {
-			return !regexp.MustCompile(`rollouts|^\w+ (instances|configs)/app|^edge-\d: create secrets`).MatchString(c.Write.Request)
+			return !regexp.MustCompile(`rollouts|^\w+ (instances|configs) NAMESPACE/app|^edge-\d: create secrets`).MatchString(c.Write.String())
 		})
 	}
 	recording.Replay(t, plan, crashRounds)

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/cut"
 	"github.com/davit-io/davit/internal/sandbox/market"
 	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/e2e/harness/crash"
 	"github.com/davit-io/davit/test/e2e/harness/servicetest"
 )
 
@@ -53,7 +53,7 @@ func expectNothingTwice(t *testing.T, s *servicetest.Scene, mode cut.Mode) {
 	for action, want := range map[market.Action]int{market.Provision: 1, market.Update: 1, market.Bind: 2} {
 		calls := s.Calls(action)
 		answered := len(slices.DeleteFunc(slices.Clone(calls), func(call market.Call) bool { return call.Faulted }))
-		if answered > want || mode == servicetest.Survive && len(calls) != want {
+		if answered > want || mode == crash.Survive && len(calls) != want {
 			t.Errorf("%d calls of %s, of which %d were answered; want %d", len(calls), action, answered, want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestCrashServices(t *testing.T) {
 	}
 	for server, open := range servers {
 		for _, delay := range []time.Duration{0, servicetest.Moment} {
-			for _, mode := range []cut.Mode{cut.LoseRequest, cut.LoseReply, servicetest.Survive} {
+			for _, mode := range []cut.Mode{cut.LoseRequest, cut.LoseReply, crash.Survive} {
 				t.Run(fmt.Sprint(server, "/", delay, "/", mode), func(t *testing.T) {
 					t.Parallel()
 					crashEverywhere(t, open, delay, mode)
@@ -79,32 +79,16 @@ func TestCrashServices(t *testing.T) {
 	}
 }
 
-// crashEverywhere lives once undisturbed, and then once for each act of that life.
+// crashEverywhere lives once undisturbed, and then once for each write and call of that life.
 func crashEverywhere(t *testing.T, open func(testing.TB) *servicetest.Scene, delay time.Duration, mode cut.Mode) {
-	live := func(at servicetest.Act) (seen map[string]int) {
-		t.Run(fmt.Sprint(at.Kind, " ", at.N), func(t *testing.T) {
-			s := open(t)
-			s.Server.SetDelay(delay)
-			acts := s.StartOperatorUntil(at, mode)
+	recording := crash.Script(func(t *testing.T) (*crash.Stage, func()) {
+		s := open(t)
+		s.Server.SetDelay(delay)
+		return s.CrashStage(), func() {
 			if liveAsAService(t, s); s.Manager != nil {
 				expectNothingTwice(t, s, mode)
 			}
-			seen = acts()
-		})
-		return seen
-	}
-	var planned, made int
-	acts := live(servicetest.Act{Kind: "undisturbed"})
-	for _, kind := range slices.Sorted(maps.Keys(acts)) {
-		for n := 1; n <= acts[kind] && !t.Failed(); n++ {
-			planned++
-			// The number of status writes and of polls varies a little.
-			if live(servicetest.Act{Kind: kind, N: n})[kind] >= n {
-				made++
-			} else if n == 1 && !t.Failed() {
-				t.Errorf("%s was never cut", kind)
-			}
 		}
-	}
-	t.Logf("%d cuts made, of %d planned", made, planned)
+	}).Record(t)
+	recording.Replay(t, recording.Every(mode), 1)
 }

@@ -13,8 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
-	"github.com/davit-io/davit/internal/sandbox/cut"
-	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/e2e/harness/crash"
 	tt "github.com/davit-io/davit/test/e2e/harness/topologytest"
 )
 
@@ -73,14 +72,15 @@ func liveAsATopology(t *testing.T, s *tt.Scene, runUntil func(func() bool)) map[
 func TestCrashInATopology(t *testing.T) {
 	undisturbed := parallelTopology(t)
 	want := liveAsATopology(t, undisturbed, func(done func() bool) { undisturbed.Eventually("the task to end", done) })
-	for _, mode := range []cut.Mode{cut.LoseRequest, cut.LoseReply, cut.Hold} {
+	for _, mode := range crash.Modes {
 		t.Run(string(mode), func(t *testing.T) {
 			t.Parallel()
-			s, operators := tt.New(t), harness.Succession{Mode: mode}
-			expectSame(t, "the events", liveAsATopology(t, s, func(done func() bool) { operators.RunUntil(s.Env, done) }), want)
-			t.Log(len(operators.Cuts), "cuts")
+			s := tt.New(t)
+			operators := crash.NewSuccession(crash.NewStage(t, s.Env), mode, 1)
+			expectSame(t, "the events", liveAsATopology(t, s, operators.RunUntil), want)
+			t.Logf("cuts: %v", operators.Cuts)
 			for _, resource := range []string{"topologies", "instances", "secrets", "namespaces", "services", "deployments", "jobs"} {
-				if !slices.ContainsFunc(operators.Cuts, func(r cut.Request) bool { return r.Resource == resource }) {
+				if operators.Cuts[resource]+operators.Cuts[resource+"/status"] == 0 {
 					t.Errorf("no write of %s was cut", resource)
 				}
 			}

@@ -12,42 +12,34 @@ import (
 
 	"github.com/davit-io/davit/internal/node/aws"
 	"github.com/davit-io/davit/internal/sandbox/cut"
-	"github.com/davit-io/davit/test/e2e/harness"
+	"github.com/davit-io/davit/test/e2e/harness/crash"
 )
 
 const cloudBranch = "cloud"
 
-// Crash cuts operators off, from the hub and the cloud at once, at each n-th write until a rotation has ended. It returns how many were cut, by kind.
-func (s *Scene) Crash(name string, mode cut.Mode, n int) map[string]int {
-	s.t.Helper()
-	operators := harness.Succession{Mode: mode, Every: n, Prepare: s.reachCloudThrough}
-	operators.RunUntil(s.Env, func() bool { return s.Rotation(name).Status.CurrentStatus.Ended() })
-	cuts := map[string]int{}
-	for _, request := range operators.Cuts {
-		cuts[kindOf(request)]++
-	}
-	return cuts
+// CrashStage cuts operators off from the hub and the cloud at once.
+func (s *Scene) CrashStage() *crash.Stage {
+	stage := crash.NewStage(s.t, s.Env)
+	stage.Name = writeOf
+	stage.AddServer(cloudBranch, &rest.Config{Host: s.Cloud.URL}, func(way *rest.Config) {
+		transport, err := rest.TransportFor(way)
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		s.Nodes.Cloud = aws.New(0, config.WithBaseEndpoint(way.Host), config.WithHTTPClient(namedCalls{transport}))
+	})
+	return stage
 }
 
-func kindOf(r cut.Request) string {
-	if r.Branch == cloudBranch {
-		return strings.Split(r.Path, "/")[1]
+func writeOf(r cut.Request) crash.Write {
+	switch action, id, _ := strings.Cut(strings.TrimPrefix(r.Path, "/"), "/"); {
+	case r.Branch != cloudBranch:
+		return crash.WriteOf(r)
+	case strings.HasPrefix(action, "Describe"): // a cloud is read by POST
+		return crash.Write{}
+	default:
+		return crash.Write{Verb: crash.Call, Resource: action, Name: id}
 	}
-	return strings.TrimSuffix(r.Resource+"/"+r.Subresource, "/")
-}
-
-// reachCloudThrough sends the next operator's calls through a branch of its proxy.
-func (s *Scene) reachCloudThrough(proxy *cut.Proxy) {
-	s.t.Helper()
-	branch, err := proxy.Branch(cloudBranch, &rest.Config{Host: s.Cloud.URL})
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	transport, err := rest.TransportFor(branch.RESTConfig())
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	s.Nodes.Cloud = aws.New(0, config.WithBaseEndpoint(branch.RESTConfig().Host), config.WithHTTPClient(namedCalls{transport}))
 }
 
 // namedCalls put what a call does into its path, which is what the proxy records. They give up their signature for its token.

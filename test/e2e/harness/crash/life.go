@@ -1,15 +1,8 @@
-// Package crash cuts an operator off at each of its writes, and compares what a successor
-// leaves with what an undisturbed operator leaves.
-//
-// A [Life] is a series of operations on one Instance. [Life.Record] runs it undisturbed and notes the
-// writes and the outcome of each step. [Recording.Replay] runs it again in many namespaces at once.
-// Each of those runs is cut once in every step, so that no step is run only to prepare for another.
 package crash
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"testing"
 
@@ -19,7 +12,7 @@ import (
 	"github.com/davit-io/davit/test/e2e/harness"
 )
 
-// A Life is what happens to one Instance, or to one Rollout.
+// A Life is what happens to one Instance, or to one Rollout. After each step, a run must equal an undisturbed one.
 type Life struct {
 	// Instance is also the name of the release, on whichever cluster.
 	Instance string
@@ -52,8 +45,7 @@ type Run struct {
 	life *Life
 	// observers has the hub's, and then each edge's.
 	observers []*observer
-	proxy     *cut.Proxy
-	operator  *harness.Operator
+	stage     *Stage
 }
 
 // NewRun returns a new namespace with no operator.
@@ -61,9 +53,16 @@ func (l *Life) NewRun(t *testing.T) *Run {
 	t.Helper()
 	e := harness.New(t)
 	hub := newObserver(t, e, l, "")
-	r := &Run{Env: e, Pods: hub.pods, t: t, life: l, observers: []*observer{hub}}
+	r := &Run{Env: e, Pods: hub.pods, t: t, life: l, observers: []*observer{hub}, stage: NewStage(t, e)}
+	r.stage.Name = func(request cut.Request) Write {
+		write := WriteOf(request)
+		write.Name = hub.scrubName(write.Name)
+		return write
+	}
 	for n := 1; n <= l.Edges; n++ {
-		r.observers = append(r.observers, newObserver(t, e.AddEdge(n, nil).Env, l, onEdge(n)))
+		edge := e.AddEdge(n, nil)
+		r.observers = append(r.observers, newObserver(t, edge.Env, l, onEdge(n)))
+		r.stage.AddServer(onEdge(n), edge.RESTConfig(), edge.Route)
 	}
 	return r
 }
@@ -71,22 +70,6 @@ func (l *Life) NewRun(t *testing.T) *Run {
 // onEdge goes before whatever is said of an edge.
 func onEdge(n int) string {
 	return sandbox.EdgeName(n) + ": "
-}
-
-// replaceOperator starts a fresh operator, which shares no memory of the cluster with the last one.
-func (r *Run) replaceOperator() {
-	if r.operator != nil {
-		r.operator.Stop()
-	}
-	r.proxy = r.NewProxy()
-	for n := 1; n <= r.life.Edges; n++ {
-		branch, err := r.proxy.Branch(onEdge(n), r.Edge(n).RESTConfig())
-		if err != nil {
-			r.t.Fatal(err)
-		}
-		r.Edge(n).Route(branch.RESTConfig())
-	}
-	r.operator = r.StartOperatorBehind(r.proxy)
 }
 
 // Finish waits until a step is done and the namespace is at rest, and returns what is there.
@@ -132,46 +115,4 @@ func (r *Run) awaitEnd(ctx context.Context, step Step) error {
 		return errors.New("gave up")
 	}
 	return nil
-}
-
-// survive takes a step whose operator is cut off. It reports false if the step ended without that write.
-func (r *Run) survive(step Step, at Cut, want Outcome) bool {
-	r.t.Helper()
-	victim, namer := r.proxy, r.newNamer()
-	fired := victim.ArmAt(func(request cut.Request) bool { return namer.name(request) == at.Write }, at.Mode)
-	alive, die := context.WithCancel(r.t.Context())
-	defer die()
-	go func() {
-		select {
-		case <-fired:
-			die()
-		case <-alive.Done():
-		}
-	}()
-
-	step.Submit(r.Env)
-	r.await(alive, step, want.Diff)
-	if alive.Err() == nil {
-		// The trap must not spring in a later step.
-		r.replaceOperator()
-		victim.Close()
-		return false
-	}
-	r.t.Logf("%s: cut at %s", step.Name, at)
-	// Whatever passwords and objects exist now are the ones that must last.
-	r.Observe()
-	r.replaceOperator()
-	r.Expect(step, want)
-
-	if at.Mode == cut.Hold {
-		status, err := victim.Deliver(r.t.Context())
-		if err != nil {
-			r.t.Fatal(err)
-		}
-		r.t.Logf("%s: the late request got status %d", step.Name, status)
-		step.Name = fmt.Sprint(step.Name, " and the late request")
-		r.Expect(step, want)
-	}
-	victim.Close()
-	return true
 }
