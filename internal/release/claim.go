@@ -17,6 +17,7 @@ import (
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/kube"
+	"github.com/davit-io/davit/internal/kube/apply"
 	"github.com/davit-io/davit/internal/release/record"
 )
 
@@ -60,7 +61,8 @@ func (r *run) claim(ctx context.Context, history record.History) error {
 			return err
 		}
 		if !r.inst.Spec.Adopt {
-			return fail(v1alpha1.ReasonReleaseExists, fmt.Sprintf("a Helm release %s exists already; to take it over, run %s (spec.adopt)", StorageOf(r.inst), command(r.inst, "adopt")))
+			refusal := fmt.Sprintf("a Helm release %s exists already", StorageOf(r.inst))
+			return fail(v1alpha1.ReasonReleaseExists, apply.WithAdvice(refusal, fmt.Sprintf("run %s (spec.adopt)", command(r.inst, "adopt"))))
 		}
 	}
 	newest := history.Newest()

@@ -106,10 +106,13 @@ func (e *NotOwnedError) Error() string {
 	if e.Release.Name != "" {
 		owner = "belongs to release " + e.Release.String()
 	}
-	return fmt.Sprintf("%s %s%s, use --take-ownership (spec.takeOwnership)", e.Object, owner, takeOverAdvice)
+	return WithAdvice(fmt.Sprintf("%s %s", e.Object, owner), "use --take-ownership (spec.takeOwnership)")
 }
 
-const takeOverAdvice = "; to take it over"
+const takeOverAdvice = "; to take it over, "
+
+// WithAdvice adds to a refusal how an Instance takes something over, in the words that WithoutAdvice knows.
+func WithAdvice(refusal, how string) string { return refusal + takeOverAdvice + how }
 
 // WithoutAdvice drops from a refusal how an Instance takes something over, for a caller whose users cannot.
 // It goes by the text, as a refusal reaches most callers through a status.
