@@ -21,6 +21,7 @@ import (
 	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/fleet"
 	"github.com/davit-io/davit/internal/kube/kubeconfig"
+	"github.com/davit-io/davit/internal/server"
 )
 
 type connection struct {
@@ -43,7 +44,7 @@ type connectionForm struct {
 func (f *connectionForm) read(contentType string, body []byte) error {
 	parsed := &http.Request{Header: http.Header{"Content-Type": {contentType}}, Body: io.NopCloser(bytes.NewReader(body))}
 	if err := parsed.ParseMultipartForm(2 * maxForm); err != nil {
-		return statusError{http.StatusUnprocessableEntity, err}
+		return server.WithStatus(http.StatusUnprocessableEntity, err)
 	}
 	if err := decode([]byte(parsed.PostFormValue("metadata")), &f.metadata); err != nil {
 		return err
@@ -53,7 +54,7 @@ func (f *connectionForm) read(contentType string, body []byte) error {
 	}
 	file, _, err := parsed.FormFile("file")
 	if err != nil {
-		return refuse(http.StatusUnprocessableEntity, "Unable to process file: %w", err)
+		return server.Refuse(http.StatusUnprocessableEntity, "Unable to process file: %w", err)
 	}
 	f.file, err = io.ReadAll(file)
 	return err
@@ -153,7 +154,7 @@ func (c *call) reach(ctx context.Context, cluster string) (*kube.Cluster, error)
 	case unavailable && away.Reason == v1alpha1.ReasonClusterMissing:
 		err = failf("Get Connection: %w", errNoDocument)
 	case unavailable && away.Forbidden:
-		err = statusError{http.StatusForbidden, err}
+		err = server.WithStatus(http.StatusForbidden, err)
 	}
 	return nil, failf("Getting CloudRegion Information: %w", err)
 }

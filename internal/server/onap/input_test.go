@@ -1,13 +1,13 @@
 package onap
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 
+	"github.com/davit-io/davit/internal/server"
 	"github.com/davit-io/davit/internal/textfile/textfiletest"
 )
 
@@ -16,7 +16,7 @@ func TestABodyPastItsLimitIsRefused(t *testing.T) {
 		r := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(strings.Repeat(" ", maxJSON+1)))
 		r.ContentLength = declared
 		err := read(httptest.NewRecorder(), r, &connection{})
-		if refusal, _ := errors.AsType[statusError](err); refusal.code != http.StatusRequestEntityTooLarge || !strings.Contains(err.Error(), "limit of 1MiB") {
+		if server.StatusOf(err) != http.StatusRequestEntityTooLarge || !strings.Contains(err.Error(), "limit of 1MiB") {
 			t.Errorf("with the length %d: got %v", declared, err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/davit-io/davit/internal/kube/apply"
+	"github.com/davit-io/davit/internal/server"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 func setRecord(obj metav1.Object, record any) error {
 	text, err := json.Marshal(record)
 	if len(text) > maxRecord {
-		return refuse(http.StatusRequestEntityTooLarge, "The names, descriptions and labels are larger than the limit of %d KiB", maxRecord>>10)
+		return server.Refuse(http.StatusRequestEntityTooLarge, "The names, descriptions and labels are larger than the limit of %d KiB", maxRecord>>10)
 	}
 	obj.SetAnnotations(apply.With(obj.GetAnnotations(), map[string]string{recordAnnotation: string(text)}))
 	return err

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+
+	"github.com/davit-io/davit/internal/server"
 )
 
 // A route is one method on one path. The OpenAPI document is made from the same values that are served.
@@ -27,7 +29,7 @@ func on[In, Out any](method, path string, code int, handle func(*call, context.C
 			if _, large := any(in).(upload); large {
 				done, err := c.uploads.Await(w, c.request)
 				if err != nil {
-					return nil, statusError{http.StatusServiceUnavailable, err}
+					return nil, server.WithStatus(http.StatusServiceUnavailable, err)
 				}
 				defer done()
 			}

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/davit-io/davit/internal/content/archive"
+	"github.com/davit-io/davit/internal/server"
 	"github.com/davit-io/davit/internal/textfile"
 )
 
@@ -32,20 +33,8 @@ var (
 	errNoKey      = failf("Key doesn't exist")
 )
 
-// A statusError has a status other than 500, which every other error gets.
-type statusError struct {
-	code int
-	error
-}
-
-func (e statusError) Unwrap() error { return e.error }
-
-func refuse(code int, format string, args ...any) error {
-	return statusError{code, fmt.Errorf(format, args...)}
-}
-
 func badRequest(format string, args ...any) error {
-	return refuse(http.StatusBadRequest, format, args...)
+	return server.Refuse(http.StatusBadRequest, format, args...)
 }
 
 // failf words a 500. Unlike other errors, k8splugin's begin with a capital.
@@ -54,7 +43,7 @@ func failf(format string, args ...any) error { return fmt.Errorf(format, args...
 // as404 is for the few routes on which an absent object is no 500.
 func as404(err error) error {
 	if errors.Is(err, errNoDocument) {
-		return statusError{http.StatusNotFound, err}
+		return server.WithStatus(http.StatusNotFound, err)
 	}
 	return err
 }
@@ -64,18 +53,20 @@ func remote(doing string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return statusError{http.StatusInternalServerError, fmt.Errorf("%s: %w", doing, err)}
+	return server.WithStatus(http.StatusInternalServerError, fmt.Errorf("%s: %w", doing, err))
 }
 
 func writeError(w http.ResponseWriter, err error) {
-	code := http.StatusInternalServerError
-	if known, ok := errors.AsType[statusError](err); ok {
-		code = known.code
-	} else if apierrors.IsUnauthorized(err) {
+	code := server.StatusOf(err)
+	switch {
+	case code != 0:
+	case apierrors.IsUnauthorized(err):
 		code = http.StatusUnauthorized
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	} else if apierrors.IsForbidden(err) {
+	case apierrors.IsForbidden(err):
 		code = http.StatusForbidden
+	default:
+		code = http.StatusInternalServerError
 	}
 	http.Error(w, strings.Join(strings.Fields(err.Error()), " "), code)
 }
@@ -95,7 +86,7 @@ func writeAnswer(w http.ResponseWriter, code int, answer any) {
 
 // readBody refuses a body that says it is too large before it reads any of it.
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
-	tooLarge := refuse(http.StatusRequestEntityTooLarge, "The body is larger than the limit of %s", resource.NewQuantity(limit, resource.BinarySI).String()+"B")
+	tooLarge := server.Refuse(http.StatusRequestEntityTooLarge, "The body is larger than the limit of %s", resource.NewQuantity(limit, resource.BinarySI).String()+"B")
 	if r.ContentLength > limit {
 		return nil, tooLarge
 	}
@@ -116,7 +107,7 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 var (
 	errEmptyBody = badRequest("Empty body")
 	errBodyEmpty = badRequest("Body empty")
-	errEOF       = refuse(http.StatusUnprocessableEntity, "EOF")
+	errEOF       = server.Refuse(http.StatusUnprocessableEntity, "EOF")
 )
 
 // A request is a body of JSON.
@@ -129,7 +120,7 @@ func decode(body []byte, into request) error {
 	case errors.Is(err, io.EOF):
 		return into.ifEmpty()
 	case err != nil:
-		return statusError{http.StatusUnprocessableEntity, err}
+		return server.WithStatus(http.StatusUnprocessableEntity, err)
 	default:
 		return nil
 	}
@@ -191,7 +182,7 @@ type field struct{ name, value string }
 func require(code int, fields ...field) error {
 	for _, f := range fields {
 		if f.value == "" {
-			return refuse(code, "Missing %s in the request", f.name)
+			return server.Refuse(code, "Missing %s in the request", f.name)
 		}
 	}
 	return nil

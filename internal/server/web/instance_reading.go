@@ -9,6 +9,7 @@ import (
 
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/release"
+	"github.com/davit-io/davit/internal/server"
 	"github.com/davit-io/davit/internal/server/web/board"
 )
 
@@ -61,7 +62,7 @@ func showRevisionDiff(v *visitor) (*page, error) {
 		return nil, err
 	}
 	if from == 0 || to == 0 {
-		return nil, statusError{http.StatusBadRequest, "name two revisions, as from and to"}
+		return nil, server.Refuse(http.StatusBadRequest, "name two revisions, as from and to")
 	}
 	inst, err := v.hub.Get(v.ctx, v.key())
 	if err != nil {
@@ -86,7 +87,7 @@ func (v *visitor) number(name string) (int, error) {
 	text := v.URL.Query().Get(name)
 	n, err := strconv.Atoi(text)
 	if text != "" && (err != nil || n < 1) {
-		return 0, statusError{http.StatusBadRequest, fmt.Sprintf("%s must be a number from 1 up, not %.20q", name, text)}
+		return 0, server.Refuse(http.StatusBadRequest, "%s must be a number from 1 up, not %.20q", name, text)
 	}
 	return n, nil
 }

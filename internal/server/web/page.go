@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/davit-io/davit/internal/client"
+	"github.com/davit-io/davit/internal/server"
 	"github.com/davit-io/davit/internal/server/web/board"
 )
 
@@ -41,15 +42,7 @@ type page struct {
 
 func (p *page) Live() bool { return p.concerns != nil }
 
-// A statusError is a failure with an HTTP status of its own.
-type statusError struct {
-	code int
-	text string
-}
-
-func (e statusError) Error() string { return e.text }
-
-var errNoPage = statusError{http.StatusNotFound, "there is no such page"}
+var errNoPage = server.Refuse(http.StatusNotFound, "there is no such page")
 
 // about tells the changes of one object.
 func about(kind *board.Kind, key client.Key) func(*board.Entry) bool {
@@ -98,16 +91,16 @@ func (v *visitor) look(show view) *page {
 func failure(err error) *page {
 	code, title := http.StatusUnprocessableEntity, "This cannot be done"
 	_, unreachable := errors.AsType[*client.UnreachableError](err)
-	own, _ := errors.AsType[statusError](err)
+	own := server.StatusOf(err)
 	switch {
-	case own.code == http.StatusNotFound, errors.Is(err, client.ErrNotFound), apierrors.IsNotFound(err):
+	case own == http.StatusNotFound, errors.Is(err, client.ErrNotFound), apierrors.IsNotFound(err):
 		code, title = http.StatusNotFound, "Not found"
 	case apierrors.IsForbidden(err):
 		code, title = http.StatusForbidden, "Not allowed"
 	case unreachable, errors.Is(err, client.ErrNoOperator):
 		code, title = http.StatusServiceUnavailable, "Not available"
 	}
-	return &page{Template: "failure", Title: title, Code: cmp.Or(own.code, code), Data: err}
+	return &page{Template: "failure", Title: title, Code: cmp.Or(own, code), Data: err}
 }
 
 // templates has the layout once for each page, with that page as "content".

@@ -20,6 +20,7 @@ import (
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/client/topologies"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/server"
 	"github.com/davit-io/davit/internal/tosca"
 )
 
@@ -110,14 +111,14 @@ func (c *call) pick(what string, values map[string]string) (reply, error) {
 }
 
 func (c *call) update(context.Context) (reply, error) {
-	return reply{}, refuse(http.StatusForbidden, "this API does not update a deployment: use `davit topology deploy %s ARCHIVE -n %s`", nameOf(c.request.PathValue("id")), c.Namespace)
+	return reply{}, server.Refuse(http.StatusForbidden, "this API does not update a deployment: use `davit topology deploy %s ARCHIVE -n %s`", nameOf(c.request.PathValue("id")), c.Namespace)
 }
 
 func (c *call) deploy(ctx context.Context) (reply, error) {
 	id := cmp.Or(c.request.PathValue("id"), string(uuid.NewUUID()))
 	done, err := c.uploads.Await(c.writer, c.request)
 	if err != nil {
-		return reply{}, statusError{http.StatusServiceUnavailable, err}
+		return reply{}, server.WithStatus(http.StatusServiceUnavailable, err)
 	}
 	defer done()
 	data, err := c.body(tosca.MaxArchiveSize)
@@ -127,7 +128,7 @@ func (c *call) deploy(ctx context.Context) (reply, error) {
 	if !validID.MatchString(id) {
 		return reply{}, badRequest(`the id %.80q must have at most 253 letters, digits, "-" and "_"`, id)
 	}
-	taken := refuse(http.StatusConflict, "the deployment %q exists: purge it, or choose another id", id)
+	taken := server.Refuse(http.StatusConflict, "the deployment %q exists: purge it, or choose another id", id)
 	if _, err := c.topology(ctx, id); !errors.Is(err, client.ErrNotFound) {
 		return reply{}, cmp.Or(err, taken)
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/server"
 )
 
 // maxInstances is how many of a node's are listed or get events. A count is a caller's to choose, and must not fill the memory.
@@ -26,11 +27,11 @@ func instanceIDs(first, count int32) []string {
 func findNode(code int, t *v1alpha1.Topology, name string, instances ...string) (*v1alpha1.TopologyNode, error) {
 	node := t.Status.Node(name)
 	if node == nil {
-		return nil, refuse(code, "there is no node %.100q", name)
+		return nil, server.Refuse(code, "there is no node %.100q", name)
 	}
 	for _, id := range instances {
 		if i, _ := strconv.Atoi(id); strconv.Itoa(i) != id || i < 0 || i >= int(node.Instances) {
-			return nil, refuse(code, "the node %s has no instance %.40q", name, id)
+			return nil, server.Refuse(code, "the node %s has no instance %.40q", name, id)
 		}
 	}
 	return node, nil

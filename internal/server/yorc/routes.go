@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/davit-io/davit/api/davit/v1alpha1"
+	"github.com/davit-io/davit/internal/server"
 )
 
 type handler func(*call, context.Context) (reply, error)
@@ -94,10 +95,10 @@ func of(handle func(*call, context.Context, *v1alpha1.Topology) (reply, error)) 
 func (route route) negotiate(r *http.Request) error {
 	// `yorc deployments info -f` repeats the header.
 	if (r.Method == get || route.path == purgePath) && !acceptsJSON(strings.Join(r.Header.Values("Accept"), ",")) {
-		return refuse(http.StatusNotAcceptable, "the answer is %s, which the header Accept does not allow", jsonType)
+		return server.Refuse(http.StatusNotAcceptable, "the answer is %s, which the header Accept does not allow", jsonType)
 	}
 	if given, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); route.takes != nil && !slices.Contains(route.takes, given) {
-		return refuse(http.StatusUnsupportedMediaType, "the header Content-Type must be %s", route.takes[0])
+		return server.Refuse(http.StatusUnsupportedMediaType, "the header Content-Type must be %s", route.takes[0])
 	}
 	return nil
 }

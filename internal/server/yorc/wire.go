@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/davit-io/davit/internal/client"
 	"github.com/davit-io/davit/internal/client/topologies"
+	"github.com/davit-io/davit/internal/server"
 	"github.com/davit-io/davit/internal/textfile"
 )
 
@@ -51,27 +51,17 @@ func (a reply) write(w http.ResponseWriter, r *http.Request) {
 	_ = encoder.Encode(a.body) // the caller has gone
 }
 
-// A statusError knows its status.
-type statusError struct {
-	code int
-	error
-}
-
-func (e statusError) Unwrap() error { return e.error }
-
-func refuse(code int, format string, args ...any) error {
-	return statusError{code, fmt.Errorf(format, args...)}
-}
-
 func badRequest(format string, args ...any) error {
-	return refuse(http.StatusBadRequest, format, args...)
+	return server.Refuse(http.StatusBadRequest, format, args...)
 }
 
-func notFound(format string, args ...any) error { return refuse(http.StatusNotFound, format, args...) }
+func notFound(format string, args ...any) error {
+	return server.Refuse(http.StatusNotFound, format, args...)
+}
 
 func statusOf(err error) int {
-	if known, ok := errors.AsType[statusError](err); ok {
-		return known.code
+	if code := server.StatusOf(err); code != 0 {
+		return code
 	}
 	switch _, refused := errors.AsType[*topologies.RefusedError](err); {
 	case refused:

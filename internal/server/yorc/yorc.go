@@ -110,7 +110,7 @@ func (a *api) handler() http.Handler {
 	for path, allowed := range methods {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			writeError(w, r, refuse(http.StatusMethodNotAllowed, "this path takes only %s", strings.Join(allowed, ", ")))
+			writeError(w, r, server.Refuse(http.StatusMethodNotAllowed, "this path takes only %s", strings.Join(allowed, ", ")))
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
