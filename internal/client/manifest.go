@@ -30,7 +30,6 @@ const commandManager = "davit"
 
 // ParseManifest reads the objects of a file as kubectl would. No error quotes a value.
 func ParseManifest(name string, data []byte) ([]*unstructured.Unstructured, error) {
-	toJSON := func(text string) error { _, err := yaml.YAMLToJSON([]byte(text)); return err }
 	var (
 		objects []*unstructured.Unstructured
 		aliases textfile.Aliases
@@ -39,8 +38,8 @@ func ParseManifest(name string, data []byte) ([]*unstructured.Unstructured, erro
 		if err := aliases.Count(doc.Text); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		if toJSON(doc.Text) != nil {
-			fault := yamltext.Explain(doc.Text, toJSON)
+		if checkYAML(doc.Text) != nil {
+			fault := yamltext.Explain(doc.Text, checkYAML)
 			return nil, fmt.Errorf("%s: line %d: %s", name, doc.LinesBefore+fault.Line, fault.Reason)
 		}
 		parsed, err := manifest.Parse(name, doc.Text)
@@ -55,6 +54,15 @@ func ParseManifest(name string, data []byte) ([]*unstructured.Unstructured, erro
 		}
 	}
 	return objects, nil
+}
+
+// checkYAML finds the faults whose messages may quote the document. Kubernetes' reader repeats whatever follows a --- on its line.
+func checkYAML(doc string) error {
+	if _, err := manifest.Split("", doc); err != nil {
+		return err
+	}
+	_, err := yaml.YAMLToJSON([]byte(doc))
+	return err
 }
 
 // An objectID names an object on the hub.
