@@ -56,7 +56,7 @@ func ParseManifest(name string, data []byte) ([]*unstructured.Unstructured, erro
 	return objects, nil
 }
 
-// checkYAML finds the faults whose messages may quote the document. Kubernetes' reader repeats whatever follows a --- on its line.
+// checkYAML finds the faults that are told by their line.
 func checkYAML(doc string) error {
 	if _, err := manifest.Split("", doc); err != nil {
 		return err

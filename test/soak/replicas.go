@@ -70,7 +70,8 @@ func startReplicas(ctx context.Context, t *testing.T, w *world, violate func(err
 			for ctx.Err() == nil {
 				cmd := exec.CommandContext(ctx, davit, "serve", "--kubeconfig", kubeconfig, "--listen", "127.0.0.1:0", "--enable", "nodes,services,tosca",
 					"--service-poll-interval", "300ms", "--service-retry-base", "250ms", "--service-retry-max", "4s")
-				cmd.Env = autoscaling.Env(w.machines.Cloud.URL)
+				// Without GOGC, the operator's ballast would be most of its heap.
+				cmd.Env = append(autoscaling.Env(w.machines.Cloud.URL), "GOGC=100")
 				if err := r.run(cmd, &r.slots[i], log); err != nil && ctx.Err() == nil {
 					violate(err)
 				}

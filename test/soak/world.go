@@ -104,7 +104,9 @@ func (w *world) orphans(contentToo bool) error {
 	for _, s := range w.sites {
 		left := s.seen.Names(func(object client.Object) bool {
 			collected := object.GetLabels()[content.Label] != "" || object.GetLabels()[v1alpha1.TopologyLabel] != "" && strings.HasPrefix(object.GetName(), "davit.log.")
-			return !w.machines.has(object) && (contentToo || !collected) && !slices.Contains(s.furniture, observer.Name(object))
+			// Its owner counts in its place. Kubernetes' garbage collector can miss a deletion while the API server restarts.
+			owned := len(object.GetOwnerReferences()) > 0
+			return !owned && !w.machines.has(object) && (contentToo || !collected) && !slices.Contains(s.furniture, observer.Name(object))
 		})
 		errs = append(errs, expect("the orphans on "+s.name, left, nil))
 	}
