@@ -38,7 +38,7 @@ func newBrokerListCommand(g *globals) *cobra.Command {
 				return err
 			}
 			found := listing[backing.BrokerSummary]{rows: rowsOf(brokers, backing.SummarizeBroker), what: "ServiceBrokers", table: view.Brokers}
-			return found.print(cmd, h, output)
+			return found.show(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

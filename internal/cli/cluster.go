@@ -41,7 +41,7 @@ func newClusterListCommand(g *globals) *cobra.Command {
 			if short {
 				found.name = func(s client.ClusterSummary) string { return s.Name }
 			}
-			return found.print(cmd, h, output)
+			return found.show(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

@@ -63,7 +63,7 @@ func newConfigListCommand(g *globals) *cobra.Command {
 			if len(args) > 0 {
 				found.what += " of " + args[0]
 			}
-			return found.print(cmd, h, output)
+			return found.show(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

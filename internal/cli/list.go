@@ -32,7 +32,7 @@ func newListCommand(g *globals) *cobra.Command {
 			if short {
 				found.name = func(s client.Summary) string { return s.Name }
 			}
-			return found.print(cmd, h, output)
+			return found.show(cmd, h, output)
 		}),
 	}
 	output.addFlag(cmd)

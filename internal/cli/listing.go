@@ -22,7 +22,7 @@ type listing[Row any] struct {
 	shards []string
 }
 
-func (l listing[Row]) print(cmd *cobra.Command, h hub, output format) error {
+func (l listing[Row]) show(cmd *cobra.Command, h hub, output format) error {
 	defer h.warnIfNoOperator(cmd.Context(), cmd.ErrOrStderr(), l.shards...)
 	return output.write(cmd.OutOrStdout(), l.rows, func() {
 		switch {
@@ -61,7 +61,7 @@ func listerOf[Row any](what string, table func(io.Writer, []Row), read func(h hu
 		if err != nil {
 			return err
 		}
-		return listing[Row]{rows: rows, what: what, where: h.selection(allNamespaces), table: table}.print(cmd, h, output)
+		return listing[Row]{rows: rows, what: what, where: h.selection(allNamespaces), table: table}.show(cmd, h, output)
 	}
 }
 
