@@ -85,7 +85,7 @@ func (d *serviceDeleteCommand) run(cmd *cobra.Command, h hub, args []string) err
 	if err != nil {
 		return err
 	}
-	return d.show(cmd, h, objects)
+	return d.print(cmd, h, objects)
 }
 
 func (d *serviceDeleteCommand) print(cmd *cobra.Command, h hub, objects []services.Object) error {

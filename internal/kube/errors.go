@@ -80,8 +80,13 @@ func IsRefusal(err error) bool {
 	return apierrors.IsMethodNotSupported(err) || IsNamespaceGone(err) || apierrors.IsForbidden(err) && !says(err, catchingUpPhrases...)
 }
 
-// RaceRetry is when to come back after a race. Waiting for the winner's watch event would not do: a 409 does not prove that there was one.
-const RaceRetry = 50 * time.Millisecond
+// When to come back after a race. Waiting for the winner's watch event would not do: a 409 does not prove that there was one.
+const (
+	// RaceRetry is for a controller that reads from the server.
+	RaceRetry = 50 * time.Millisecond
+	// RaceRecheck is for one that reads from a cache, which may lag. The watch mostly wakes it sooner.
+	RaceRecheck = time.Second
+)
 
 // IsRace reports whether a write was refused because, by the server's word, another came first.
 func IsRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }

@@ -1,37 +1,48 @@
 package kube
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 )
 
-// upFor is how long a server is taken to stay up. No restart is that quick.
-const upFor = time.Second
+const (
+	// upFor is how long a server is taken to stay up. No restart is that quick.
+	upFor      = time.Second
+	askTimeout = 5 * time.Second
+	// maxAnswer leaves room for a policy's long denial.
+	maxAnswer = 4 << 20
+)
 
-// ErrStarting takes the place of an answer that a server has given too early.
+// ErrStarting takes the place of an answer that a server would give too early.
 var ErrStarting = errors.New("the API server is still starting")
 
-// unfinished finds, in the answer of /readyz, the checks that fail only at a start.
-var unfinished = regexp.MustCompile(`\[-\](poststarthook/|informer-sync|autoregister-completion)`)
+var (
+	// unfinished finds, in the answer of /readyz, the checks that fail only at a start.
+	unfinished = regexp.MustCompile(`\[-\](poststarthook/|informer-sync|autoregister-completion)`)
+	// unauthorized tells an authorizer's refusal from admission's, in JSON and in protobuf.
+	unauthorized = regexp.MustCompile(`User \\?".*" cannot `)
+)
 
-// A startGuard sets two answers aside. An API server takes requests before it has read its roles and its APIs, so it
-// may forbid anything, and list no kinds. Believed, either would fail an operation, or lose track of its objects.
+// A startGuard doubts two answers. An API server takes requests before it has read its roles and its APIs, so it
+// may forbid anything, or list too few kinds. Believed, either would fail an operation, or lose track of its objects.
 type startGuard struct {
 	next   http.RoundTripper
 	server *url.URL
 
 	// served means that some request has been allowed.
 	served atomic.Bool
-	// asking lets many refused requests share one question.
-	asking sync.Mutex
+	asking singleflight.Group
 	// up is when the server was last seen to have started.
 	up atomic.Pointer[time.Time]
 }
@@ -46,27 +57,33 @@ func (g *startGuard) RoundTrip(request *http.Request) (*http.Response, error) {
 		return g.next.RoundTrip(request)
 	}
 	request = request.WithContext(context.WithValue(request.Context(), guarded{}, true))
-	wasUp, starting := g.isUp(), sync.OnceValue(func() bool { return g.starting(request) })
-	discovers := strings.TrimPrefix(request.URL.Path, strings.TrimSuffix(g.server.Path, "/")) == "/apis"
-	if discovers {
-		go starting()
+	switch strings.TrimPrefix(request.URL.Path, strings.TrimSuffix(g.server.Path, "/")) {
+	case "/api":
+		// Discovery asks for /apis next, and so need not wait for a further round trip.
+		g.ask(request)
+	case "/apis":
+		if err := g.check(request); err != nil {
+			return nil, err
+		}
 	}
+	wasUp := g.isUp()
 	response, err := g.next.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode < http.StatusMultipleChoices {
+	if err == nil && response.StatusCode < http.StatusMultipleChoices {
 		g.served.Store(true)
 	}
-	forbidden := response.StatusCode == http.StatusForbidden
-	switch {
-	case wasUp || !forbidden && !discovers:
+	if err != nil || wasUp || response.StatusCode != http.StatusForbidden {
+		return response, err
+	}
+	body := drain(response)
+	if response.Body = io.NopCloser(bytes.NewReader(body)); !unauthorized.Match(body) {
 		return response, nil
-	case starting():
-		return nil, errors.Join(ErrStarting, response.Body.Close())
-	case forbidden:
-		// The start may have ended in between. A request that was forbidden has done nothing.
-		return g.repeat(request, response)
+	}
+	if err := g.check(request); err != nil {
+		return nil, err
+	}
+	// The start may have ended in between. A request that was forbidden has done nothing.
+	if again, ok := rewound(request); ok {
+		return g.next.RoundTrip(again)
 	}
 	return response, nil
 }
@@ -76,57 +93,69 @@ func (g *startGuard) isUp() bool {
 	return up != nil && time.Since(*up) < upFor
 }
 
-func (g *startGuard) repeat(request *http.Request, refusal *http.Response) (_ *http.Response, err error) {
-	again := request.Clone(request.Context())
-	if request.Body != nil && request.Body != http.NoBody {
-		if request.GetBody == nil {
-			return refusal, nil
-		}
-		if again.Body, err = request.GetBody(); err != nil {
-			return refusal, nil //nolint:nilerr // the first answer stands
-		}
+func (g *startGuard) check(like *http.Request) error {
+	select {
+	case result := <-g.ask(like):
+		return result.Err
+	case <-like.Context().Done():
+		return like.Context().Err()
 	}
-	_ = refusal.Body.Close() // nothing more is wanted of it
-	return g.next.RoundTrip(again)
 }
 
-// starting asks the server, with a request's credentials.
-func (g *startGuard) starting(like *http.Request) (starting bool) {
-	g.asking.Lock()
-	defer g.asking.Unlock()
-	if g.isUp() {
-		return false
-	}
-	switch status, body := g.get(like, "readyz"); status {
-	case 0:
-		return true
-	case http.StatusInternalServerError:
-		starting = unfinished.Match(body)
-	case http.StatusForbidden:
-		// Everyone may read the version, once the roles are known.
-		status, _ = g.get(like, "version")
-		starting = g.served.Load() && status == http.StatusForbidden
-	}
-	if !starting {
-		g.up.Store(new(time.Now()))
-	}
-	return starting
+// ask gives ErrStarting or nothing. It uses a request's credentials, but not the user that it may be unable to impersonate.
+func (g *startGuard) ask(like *http.Request) <-chan singleflight.Result {
+	header := like.Header.Clone()
+	maps.DeleteFunc(header, func(name string, _ []string) bool { return strings.HasPrefix(name, "Impersonate-") || name == "Accept" })
+	return g.asking.DoChan("", func() (any, error) {
+		if g.isUp() {
+			return nil, nil
+		}
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(like.Context()), askTimeout)
+		defer cancel()
+		status, body := g.get(ctx, "readyz", header)
+		starting := status == http.StatusInternalServerError && unfinished.Match(body)
+		if status == http.StatusForbidden && g.served.Load() {
+			// Everyone may read the version, once the roles are known.
+			status, _ = g.get(ctx, "version", header)
+			starting = status == http.StatusForbidden
+		}
+		if starting {
+			return nil, ErrStarting
+		}
+		if status != 0 {
+			g.up.Store(new(time.Now()))
+		}
+		return nil, nil
+	})
 }
 
 // get gives the status 0 for no answer.
-func (g *startGuard) get(like *http.Request, path string) (status int, body []byte) {
-	const maxBody = 64 << 10
-	request, err := http.NewRequestWithContext(like.Context(), http.MethodGet, g.server.JoinPath(path).String(), http.NoBody)
+func (g *startGuard) get(ctx context.Context, path string, header http.Header) (status int, body []byte) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, g.server.JoinPath(path).String(), http.NoBody)
 	if err != nil {
 		return 0, nil
 	}
-	request.Header = like.Header.Clone()
-	request.Header.Set("Accept", "*/*")
-	response, err := g.next.RoundTrip(request)
+	request.Header = header
+	response, err := g.next.RoundTrip(request) //nolint:bodyclose // drain does
 	if err != nil {
 		return 0, nil
 	}
+	return response.StatusCode, drain(response)
+}
+
+func drain(response *http.Response) []byte {
 	defer func() { _ = response.Body.Close() }()
-	body, _ = io.ReadAll(io.LimitReader(response.Body, maxBody)) // the status alone says much
-	return response.StatusCode, body
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswer)) // the status alone says much
+	return body
+}
+
+// rewound is a copy that can be sent, unless the body cannot be read again.
+func rewound(request *http.Request) (again *http.Request, ok bool) {
+	again = request.Clone(request.Context())
+	if request.GetBody == nil {
+		return again, request.Body == nil || request.Body == http.NoBody
+	}
+	var err error
+	again.Body, err = request.GetBody()
+	return again, err == nil
 }

@@ -33,6 +33,8 @@ func TestAServerThatStartsIsNotBelieved(t *testing.T) {
 		"a refusal by a server that is up":       {"/api/v1/secrets", "200", "200", 9, "forbidden"},
 		"a refusal by one that is unwell":        {"/api/v1/secrets", unwell, "200", 9, "forbidden"},
 		"a refusal by one that hides its health": {"/api/v1/secrets", "403", "200", 9, "forbidden"},
+		"a refusal to impersonate":               {"/api/v1/impersonated", "200", "200", 9, "forbidden"},
+		"a denial by admission":                  {"/api/v1/denied", starting, "200", 9, "forbidden"},
 		"the kinds of a server that starts":      {"/apis", starting, "200", 0, "starting"},
 		"the kinds of one that is unwell":        {"/apis", unwell, "200", 0, "served"},
 	}
@@ -44,6 +46,12 @@ func TestAServerThatStartsIsNotBelieved(t *testing.T) {
 				if body, _ := io.ReadAll(r.Body); r.URL.Path == tt.path && (asked.Add(1) <= tt.refusals || string(body) != "text") || r.Header.Get("Authorization") != "Bearer token" {
 					answer = "403"
 				}
+				if r.Header.Get("Impersonate-User") != "" {
+					answer = "403"
+				}
+				if answer == "403" && r.URL.Path != "/api/v1/denied" {
+					answer += ` User "davit" cannot do that`
+				}
 				var status int
 				_, _ = fmt.Sscan(answer, &status)
 				http.Error(w, answer, status)
@@ -54,6 +62,9 @@ func TestAServerThatStartsIsNotBelieved(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, path := range []string{"/earlier", tt.path} {
+				if path == "/api/v1/impersonated" {
+					cluster, _ = cluster.As("tenant", nil) // as Connect has not failed
+				}
 				_, err = cluster.Clientset.CoreV1().RESTClient().Post().AbsPath(path).Body([]byte("text")).DoRaw(t.Context())
 			}
 			got := map[bool]string{true: "served", false: fmt.Sprint(err)}[err == nil]

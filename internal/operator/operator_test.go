@@ -95,7 +95,7 @@ func TestAnOperatorServesOnlyOnceItsProbeIsDenied(t *testing.T) {
 	sandboxtest.Eventually(t, "several probes", func() (bool, error) { return probes.Load() >= 5, nil })
 	awaitReadyz(t, url, "starting")
 	for _, request := range proxy.Requests() {
-		if !strings.HasPrefix(request.Resource, "validatingadmission") && request.Resource != "clusterroles" && request.Path != "/readyz" {
+		if !strings.HasPrefix(request.Resource, "validatingadmission") && request.Resource != "clusterroles" {
 			t.Errorf("the operator sent %s before its policy was in force", request)
 		}
 	}

@@ -52,7 +52,7 @@ func ownMemory() int64 {
 // file, or 0 where the system does not tell.
 func residentMemory(pid int) int64 {
 	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	if err != nil {
+	if err != nil || shadowed {
 		return 0
 	}
 	var size, resident, shared int64

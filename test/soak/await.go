@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"time"
 )
 
@@ -52,4 +53,12 @@ func expect[T any](what string, got, want T) error {
 		return fmt.Errorf("%s: got %s, want %s", what, got, want)
 	}
 	return nil
+}
+
+// pause lets a random time pass, up to a limit. It paces the run, and nothing depends on its length.
+func pause(ctx context.Context, dice *rand.Rand, limit time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Duration(dice.Int64N(int64(limit)))):
+	}
 }

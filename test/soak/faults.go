@@ -17,6 +17,8 @@ import (
 	"github.com/davit-io/davit/internal/sandbox/market"
 )
 
+const lateness = 3 * time.Second
+
 // A lane has one fault at a time. Those of different lanes overlap.
 type lane int
 
@@ -28,7 +30,7 @@ const (
 	lanes
 )
 
-// A fault's inflict returns once it has struck and is over.
+// A fault's inflict returns once it has struck.
 type fault struct {
 	name    string
 	lane    lane
@@ -50,7 +52,7 @@ func (w *world) mildFaults() []fault {
 		{"500 after a write has acted", cut.Request.IsWrite, cut.Mishap{Answer: internal, Acts: true}},
 		{"lost request", anyRequest, cut.Mishap{}},
 		{"lost reply after a write has acted", cut.Request.IsWrite, cut.Mishap{Acts: true}},
-		{"write that arrives 3 s late", cut.Request.IsWrite, cut.Mishap{Acts: true, Late: 3 * time.Second}},
+		{"write that arrives 3 s late", cut.Request.IsWrite, cut.Mishap{Acts: true, Late: lateness}},
 	}
 	var faults []fault
 	for _, m := range mishaps {
@@ -114,7 +116,12 @@ func (w *world) inflict(ctx context.Context, dice *rand.Rand, hand []fault) erro
 			return nil
 		})
 	}
-	return group.Wait()
+	err := group.Wait()
+	if len(hand) > 0 {
+		// The last late write is still on its way.
+		<-time.After(lateness)
+	}
+	return err
 }
 
 func pick[T any](dice *rand.Rand, among []T) T { return among[dice.IntN(len(among))] }

@@ -40,7 +40,8 @@ func newMarkets(t *testing.T, hub *site, violate func(error)) []*marketplace {
 		{Scene: broker, name: "broker"},
 	}
 	for _, m := range all {
-		m.violate, m.made, m.doubtful = violate, sets.New[string](), sets.New[string]()
+		m.violate = violate
+		m.close()
 		m.Server.Intercept(m.intercept)
 	}
 	return all
@@ -51,6 +52,13 @@ func (m *marketplace) allow() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.allowed++
+}
+
+// close ends a service's account, so that nothing that it was excused counts for the next.
+func (m *marketplace) close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.made, m.doubtful, m.allowed = sets.New[string](), sets.New[string](), 0
 }
 
 func (m *marketplace) disturb(fault func(market.Call) *market.Fault) {

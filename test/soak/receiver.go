@@ -2,6 +2,8 @@ package soak
 
 import (
 	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"sync"
@@ -11,10 +13,11 @@ import (
 // A receiver takes the calls of all Subscriptions.
 type receiver struct {
 	*httptest.Server
-	revisions sync.Map
+	// revisions are by Instance, and deliveries has each body by its id.
+	revisions, deliveries sync.Map
 }
 
-func newReceiver(t *testing.T) *receiver {
+func newReceiver(t *testing.T, violate func(error)) *receiver {
 	t.Helper()
 	r := &receiver{}
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -24,11 +27,17 @@ func newReceiver(t *testing.T) *receiver {
 				Revision int
 			}
 		}
-		if err := json.NewDecoder(request.Body).Decode(&call); err != nil {
+		body, err := io.ReadAll(request.Body)
+		if err != nil || json.Unmarshal(body, &call) != nil {
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}
-		r.revisions.Store(call.Instance.Name, call.Instance.Revision)
+		switch first, repeated := r.deliveries.LoadOrStore(request.Header.Get("Davit-Delivery"), string(body)); {
+		case !repeated:
+			r.revisions.Store(call.Instance.Name, call.Instance.Revision)
+		case first != string(body):
+			violate(fmt.Errorf("a call about %s was repeated with another body", call.Instance.Name))
+		}
 	}))
 	t.Cleanup(r.Close)
 	return r

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -91,4 +93,18 @@ func (r release) is(want state) error {
 
 func (r release) isGone() error {
 	return errors.Join(expect("what is left on "+r.at.name, r.objects(), nil), expect("the records left there", len(r.records()), 0))
+}
+
+// values are the chart's. What is left out has its default.
+type values struct {
+	Token  string `json:"token,omitempty"`
+	Colour string `json:"colour,omitempty"`
+	Bad    bool   `json:"bad,omitempty"`
+	Clash  bool   `json:"clash,omitempty"`
+	Undo   *bool  `json:"undo,omitempty"`
+}
+
+func (v values) json() *apiextensionsv1.JSON {
+	raw, _ := json.Marshal(v) // strings and booleans always encode
+	return &apiextensionsv1.JSON{Raw: raw}
 }

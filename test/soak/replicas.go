@@ -140,11 +140,11 @@ func (m metrics) gauge(name string) (sum float64) {
 	return sum
 }
 
-// leader waits for one that is not but.
-func (r *replicas) leader(ctx context.Context, but *replica) (leader *replica, scraped metrics, err error) {
+// leader waits for one other than except.
+func (r *replicas) leader(ctx context.Context, except *replica) (leader *replica, scraped metrics, err error) {
 	err = await(ctx, "a leader", func() error {
 		for i := range r.slots {
-			if leader = r.slots[i].Load(); leader == but {
+			if leader = r.slots[i].Load(); leader == except {
 				continue
 			}
 			text, _ := leader.get(ctx, "/metrics") // one that does not answer does not lead
@@ -177,6 +177,8 @@ func (r *replicas) depose(ctx context.Context, dice *rand.Rand, signal syscall.S
 	}
 	if err := old.process.Signal(signal); errors.Is(err, os.ErrProcessDone) {
 		return r.depose(ctx, dice, signal)
+	} else if err != nil {
+		return err
 	}
 	if _, _, err := r.leader(ctx, old); err != nil {
 		return err
@@ -213,6 +215,9 @@ func (r *replicas) footprint(ctx context.Context) (footprint, error) {
 		}
 		goroutines = append(goroutines, int(m.gauge("go_goroutines")))
 		size = footprint{slices.Min(goroutines), int(m.gauge("go_gc_heap_live_bytes")) >> 20, r.faults() - leader.born}
+	}
+	if size.goroutines == 0 || size.heapMiB == 0 {
+		return size, finalf("the leader's metrics do not show its size")
 	}
 	return size, nil
 }

@@ -6,14 +6,11 @@ package soak
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -67,7 +64,7 @@ func (r *run) rounds(ctx context.Context, options Options) error {
 	}
 	fmt.Fprintln(&r.report, "the leader before any fault:", rest)
 	mild := deal(r.dice, r.mildFaults(), options.Faults*2/5)
-	for _, hand := range [][]fault{mild, deal(r.dice, append(r.mildFaults(), r.harshFaults()...), options.Faults-len(mild))} {
+	for i, hand := range [][]fault{mild, deal(r.dice, append(r.mildFaults(), r.harshFaults()...), options.Faults-len(mild))} {
 		if err := r.round(ctx, hand); err != nil {
 			return err
 		}
@@ -80,6 +77,9 @@ func (r *run) rounds(ctx context.Context, options Options) error {
 		})
 		if err != nil {
 			return err
+		}
+		if i == 0 && now.faults != r.faults.total() {
+			return errors.New("the leader has not outlived the mild faults")
 		}
 		fmt.Fprintf(&r.report, "the leader after %d faults: %s\n", r.faults.total(), now)
 	}
@@ -112,46 +112,4 @@ func (r *run) round(ctx context.Context, hand []fault) error {
 		return err
 	}
 	return await(ctx, "all that the users have made to be gone", func() error { return r.orphans(false) })
-}
-
-// A tally counts by kind. It is safe for concurrent use.
-type tally struct {
-	mu     sync.Mutex
-	counts map[string]int
-}
-
-func (t *tally) add(kind string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.counts == nil {
-		t.counts = map[string]int{}
-	}
-	t.counts[kind]++
-}
-
-func (t *tally) total() (sum int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, count := range t.counts {
-		sum += count
-	}
-	return sum
-}
-
-func (t *tally) String() string {
-	text := fmt.Sprint(t.total())
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, kind := range slices.Sorted(maps.Keys(t.counts)) {
-		text += fmt.Sprintf("\n  %4d %s", t.counts[kind], kind)
-	}
-	return text
-}
-
-// pause lets a random time pass, up to a limit. It paces the run, and nothing depends on its length.
-func pause(ctx context.Context, dice *rand.Rand, limit time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(time.Duration(dice.Int64N(int64(limit)))):
-	}
 }

@@ -23,14 +23,16 @@ const groupSize = 3
 type machines struct {
 	*nodetest.Scene
 	at        *site
-	bystander string
+	bystander autoscaling.Instance
 }
 
 func newMachines(t *testing.T, at *site) *machines {
 	t.Helper()
 	m := &machines{Scene: nodetest.Empty(t, at.NewEnvNamed(t, "machines")), at: at}
 	m.Add(autoscaling.Group{Desired: groupSize})
-	m.bystander = m.Add(autoscaling.Group{Name: "bystander", Desired: 1})
+	m.bystander = m.Cloud.Instances(m.Add(autoscaling.Group{Name: "bystander", Desired: 1}))[0]
+	var node corev1.Node
+	m.Patch(m.bystander.Node, &node, func() { node.Labels[observer.BystanderLabel] = "true" })
 	m.Deploy("web", groupSize)
 	m.Budget("web", groupSize-1)
 	return m
@@ -79,13 +81,13 @@ func (m *machines) areAll(image string) error {
 	states := m.States()
 	launched := len(slices.DeleteFunc(m.Instances(), func(i autoscaling.Instance) bool { return i.Image != image }))
 	alive := len(slices.DeleteFunc(m.Instances(), func(i autoscaling.Instance) bool { return i.State == autoscaling.Terminated }))
-	others := m.Cloud.Instances(m.bystander)
+	touched := slices.ContainsFunc(m.Cloud.Calls(), func(call autoscaling.Call) bool { return call.IsWrite() && slices.Contains(call.IDs, m.bystander.ID) })
 	marked := observer.List(m.at.seen, func(node *corev1.Node) bool {
 		return node.Spec.Unschedulable || node.Annotations[upgrademgr.RotationKey] != "" || node.Labels[corev1.LabelNodeExcludeBalancers] != ""
 	})
 	return errors.Join(
 		expect("the machines launched, alive and in service", []int{launched, alive, states[image+" "+autoscaling.InService]}, []int{groupSize, groupSize, groupSize}),
-		expect("the other group's machines, and the state and tags of its first", fmt.Sprint(len(others), others[0].State, others[0].Tags[upgrademgr.StateTag]), fmt.Sprint(1, autoscaling.InService, "")),
+		expect("whether another group's machine was touched", touched, false),
 		expect("the Nodes that are still marked", len(marked), 0),
 	)
 }

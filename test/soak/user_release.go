@@ -48,7 +48,8 @@ func (u *releaseUser) possible() []step {
 		steps = append(steps, step{"upgrade that fails and is rolled back", u.fail})
 	}
 	if u.earlierRevision != 0 {
-		steps = append(steps, step{"rollback", u.rollBack})
+		// It is seldom possible, and so gets more than one lot.
+		steps = append(steps, slices.Repeat([]step{{"rollback", u.rollBack}}, 3)...)
 	}
 	if u.config != nil {
 		return append(steps, step{"deletion of a Config", u.unconfigure})
@@ -57,6 +58,13 @@ func (u *releaseUser) possible() []step {
 }
 
 func (u *releaseUser) release() release { return release{u.name, u.at} }
+
+// nextToken is a new one that may reach the release's objects.
+func (u *releaseUser) nextToken() string {
+	token := u.newToken()
+	u.ledger.Foresee(u.at.name, u.name, token)
+	return token
+}
 
 // allow announces hooks, if the release has any, and returns those.
 func (u *releaseUser) allow(acts ...observer.Act) []observer.Act {
@@ -88,7 +96,7 @@ func (u *releaseUser) settle(ctx context.Context, condition string, hooks []obse
 
 // deploy has submit ask for a new token, and follows that to its end.
 func (u *releaseUser) deploy(ctx context.Context, submit func(values) error) error {
-	token := u.newToken()
+	token := u.nextToken()
 	hooks := u.allow(u.release().deployHooks(token)...)
 	if u.earlier, u.earlierRevision = u.want, u.revision; u.offSpec {
 		u.earlierRevision = 0
@@ -146,6 +154,7 @@ func (u *releaseUser) install(ctx context.Context) error {
 
 // subscribe waits until the Subscription has its first state, after which it must tell of the next revision.
 func (u *releaseUser) subscribe(ctx context.Context) error {
+	u.receiver.revisions.Delete(u.name)
 	subscription := &v1alpha1.Subscription{ObjectMeta: u.meta(), Spec: v1alpha1.SubscriptionSpec{
 		Instance: u.name, URL: u.receiver.URL, MinInterval: &metav1.Duration{Duration: time.Second},
 	}}
@@ -170,7 +179,7 @@ func (u *releaseUser) upgrade(ctx context.Context) error {
 
 // begin asks for an upgrade that may get anywhere before the next change comes, and so may or may not run its hooks.
 func (u *releaseUser) begin(ctx context.Context) error {
-	token := u.newToken()
+	token := u.nextToken()
 	u.allow(u.release().deployHooks(token)...)
 	defer pause(ctx, u.dice, 2*time.Second)
 	return u.offer(ctx, values{Token: token})
@@ -198,7 +207,8 @@ func (u *releaseUser) clash(ctx context.Context) error {
 }
 
 func (u *releaseUser) fail(ctx context.Context) error {
-	token := u.newToken()
+	token := u.nextToken()
+	u.ledger.Foresee(u.at.name, u.name, u.want.token)
 	hooks := u.allow(append(u.release().deployHooks(token), u.release().act("undo", "any"))...)
 	u.offSpec, u.want.claim = true, true
 	if err := u.offer(ctx, values{Token: token, Bad: true}); err != nil {
@@ -210,6 +220,7 @@ func (u *releaseUser) fail(ctx context.Context) error {
 func (u *releaseUser) rollBack(ctx context.Context) error {
 	hooks := u.allow(u.release().act("undo", "any"))
 	u.want, u.offSpec = u.earlier, true
+	u.ledger.Foresee(u.at.name, u.name, u.want.token)
 	if err := u.change(ctx, func(spec *v1alpha1.InstanceSpec) { spec.RollbackTo = u.earlierRevision }); err != nil {
 		return err
 	}
@@ -244,6 +255,7 @@ func (u *releaseUser) move(ctx context.Context) error {
 	u.at = pick(u.dice, slices.DeleteFunc(slices.Clone(u.sites), func(s *site) bool { return s == old.at }))
 	hooks := u.allow(append(u.release().deployHooks(u.want.token), old.act("leave", "any"))...)
 	u.want.password, u.earlierRevision = "", 0
+	u.ledger.Foresee(u.at.name, u.name, u.want.token)
 	err := u.change(ctx, func(spec *v1alpha1.InstanceSpec) {
 		spec.Cluster, spec.AllowMove = u.at.cluster(), &v1alpha1.MoveConsent{Cluster: u.at.cluster(), Namespace: home}
 	})

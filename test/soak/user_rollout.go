@@ -51,6 +51,9 @@ func (u *rolloutUser) offer(ctx context.Context, bad bool) (err error) {
 	var hooks []observer.Act
 	for _, r := range u.releases() {
 		hooks = append(hooks, r.deployHooks(token)...)
+		if u.ledger.Foresee(r.at.name, r.name, token); bad {
+			u.ledger.Foresee(r.at.name, r.name, u.good)
+		}
 	}
 	u.ledger.Allow(hooks...)
 	change := func() {

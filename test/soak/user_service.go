@@ -107,6 +107,7 @@ func (u *serviceUser) deprovision(ctx context.Context) error {
 	if err := u.remove(ctx, u.instance, u.binding); err != nil {
 		return err
 	}
+	defer u.market.close()
 	return await(ctx, "the service to go", func() error {
 		return errors.Join(u.market.holds(0, 0), expect("whether its Secret is gone", observer.Find[*corev1.Secret](u.hub.seen, home, u.name) == nil, true))
 	})

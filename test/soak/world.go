@@ -31,6 +31,8 @@ const (
 	// home is the users' namespace, on every cluster.
 	home  = "soak"
 	edges = 2
+
+	shownBytes = 16 << 10
 )
 
 // A site is one cluster.
@@ -69,7 +71,7 @@ type world struct {
 func newWorld(ctx context.Context, t *testing.T, violate func(error)) *world {
 	t.Helper()
 	diary := artifact(t, "soak.log")
-	w := &world{ledger: observer.NewLedger(violate), diary: log.New(diary, "", log.Ltime|log.Lmicroseconds), receiver: newReceiver(t)}
+	w := &world{ledger: observer.NewLedger(violate), diary: log.New(diary, "", log.Ltime|log.Lmicroseconds), receiver: newReceiver(t, violate)}
 	chart, err := archive.Read("testdata/chart")
 	must(t, err)
 	w.chart = content.NewBlob(chart.Data)
@@ -116,12 +118,17 @@ func (w *world) orphans(contentToo bool) error {
 	return errors.Join(errs...)
 }
 
-// artifact is a file that `go test -artifacts` keeps.
+// artifact is a file that `go test -artifacts` keeps. A failed test shows its end.
 func artifact(t *testing.T, name string) io.Writer {
 	t.Helper()
 	file, err := os.Create(filepath.Join(t.ArtifactDir(), name))
 	must(t, err)
-	t.Cleanup(func() { _ = file.Close() }) // each write has been made
+	t.Cleanup(func() {
+		_ = file.Close() // each write has been made
+		if text, err := os.ReadFile(file.Name()); err == nil && t.Failed() {
+			t.Logf("the end of %s:\n%s", name, text[max(0, len(text)-shownBytes):])
+		}
+	})
 	return file
 }
 

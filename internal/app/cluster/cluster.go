@@ -121,7 +121,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		err = r.store(ctx, cluster, state)
 	}
 	if kube.IsRace(err) {
-		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+		return ctrl.Result{RequeueAfter: kube.RaceRecheck}, nil
 	}
 	if ctx.Err() != nil {
 		return ctrl.Result{}, nil

@@ -65,7 +65,7 @@ func isHead(secret client.Object) bool {
 // afterWrite ends a reconcile that has written a head, which may have changed or gone.
 func afterWrite(err error) (ctrl.Result, error) {
 	if kube.IsRace(err) {
-		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+		return ctrl.Result{RequeueAfter: kube.RaceRecheck}, nil
 	}
 	return ctrl.Result{}, client.IgnoreNotFound(err)
 }

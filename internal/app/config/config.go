@@ -68,7 +68,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, hub *kube.Cluster, resolver *i
 func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	err := r.reconcile(ctx, request.NamespacedName)
 	if kube.IsRace(err) {
-		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+		return ctrl.Result{RequeueAfter: kube.RaceRecheck}, nil
 	}
 	// The watch tells of a Config that has gone since it was read.
 	if ctx.Err() != nil || apierrors.IsNotFound(err) {

@@ -64,7 +64,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if !equality.Semantic.DeepEqual(before.Status, profile.Status) {
 		err := r.client.Status().Patch(ctx, profile, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 		if kube.IsRace(err) {
-			return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+			return ctrl.Result{RequeueAfter: kube.RaceRecheck}, nil
 		}
 		if client.IgnoreNotFound(err) != nil {
 			return ctrl.Result{}, err

@@ -63,7 +63,7 @@ func (r *router) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resu
 	case err == nil:
 		ctrl.LoggerFrom(ctx).Info("handed to another shard", "from", from, "to", to)
 	case kube.IsRace(err):
-		return ctrl.Result{RequeueAfter: kube.RaceRetry}, nil
+		return ctrl.Result{RequeueAfter: kube.RaceRecheck}, nil
 	case !apierrors.IsNotFound(err) && ctx.Err() == nil:
 		return ctrl.Result{}, fmt.Errorf("setting the label %s: %w", v1alpha1.ShardLabel, err)
 	}

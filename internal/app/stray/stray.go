@@ -8,6 +8,7 @@ package stray
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -146,6 +147,9 @@ func (c *Collector) Reconcile(ctx context.Context, subject wake.Subject) (ctrl.R
 	}
 	if ctx.Err() != nil {
 		return ctrl.Result{}, nil
+	}
+	if slices.ContainsFunc(errs, kube.IsRace) {
+		return ctrl.Result{RequeueAfter: kube.RaceRecheck}, nil
 	}
 	return ctrl.Result{}, errors.Join(errs...)
 }

@@ -5,6 +5,7 @@
 package backup
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -38,19 +39,16 @@ func (b *Backup) Write(w io.Writer) error {
 func Read(r io.Reader) (*Backup, error) { return read(r, maxSize) }
 
 func read(r io.Reader, limit int64) (*Backup, error) {
-	unpacker, err := gzip.NewReader(r)
-	if err != nil {
-		return nil, errors.New("it is no file of `davit backup`")
+	// It is measured first, so that one that is too large takes no more memory than it does packed.
+	var packed, text bytes.Buffer
+	if err := unpack(io.Discard, io.TeeReader(r, &packed), limit); err != nil {
+		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(unpacker, limit+1))
-	if err != nil {
-		return nil, fmt.Errorf("it is damaged or cut short: %w", err)
-	}
-	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("it unpacks to more than the limit of %d MiB", limit>>20)
+	if err := unpack(&text, &packed, limit); err != nil {
+		return nil, err
 	}
 	b := &Backup{}
-	switch err := json.Unmarshal(text, b); {
+	switch err := json.Unmarshal(text.Bytes(), b); {
 	case b.Format != "" && b.Format != format:
 		return nil, fmt.Errorf("it has the format %.40q, and this davit reads %q", b.Format, format)
 	case err != nil || b.Format == "":
@@ -65,6 +63,20 @@ func read(r io.Reader, limit int64) (*Backup, error) {
 		}
 	}
 	return b, nil
+}
+
+func unpack(to io.Writer, packed io.Reader, limit int64) error {
+	unpacker, err := gzip.NewReader(packed)
+	if err != nil {
+		return errors.New("it is no file of `davit backup`")
+	}
+	switch size, err := io.Copy(to, io.LimitReader(unpacker, limit+1)); {
+	case err != nil:
+		return fmt.Errorf("it is damaged or cut short: %w", err)
+	case size > limit:
+		return fmt.Errorf("it unpacks to more than the limit of %d MiB", limit>>20)
+	}
+	return nil
 }
 
 // A Count is how many objects there are of a kind.

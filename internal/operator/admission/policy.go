@@ -42,7 +42,7 @@ func (p policy) probeName() string { return p.name + "-admission-probe" }
 
 // newPolicy needs the variable administrator.
 func newPolicy(name string, variables []admissionv1.Variable, rules []rule, conditions []admissionv1.MatchCondition, matches ...admissionv1.RuleWithOperations) policy {
-	p := policy{name: name, denial: fmt.Sprintf("%s%.6x", probeDenied, sha256.Sum256(fmt.Append(nil, variables, rules)))}
+	p := policy{name: name, denial: fmt.Sprintf("%s%.6x", probeDenied, sha256.Sum256(fmt.Append(nil, variables, rules, conditions)))}
 	// The first rule that fails words the answer.
 	notProbe := "request.resource.group != '" + rbacv1.GroupName + "'"
 	rules = slices.Insert(rules, 0, rule{notProbe + " || variables.administrator", quote(probeLacksVerb)}, rule{notProbe, quote(p.denial)})

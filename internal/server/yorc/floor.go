@@ -60,8 +60,10 @@ func (a *api) raiseFloor(ctx context.Context) error {
 	} else {
 		err = hub.Update(ctx, kept)
 	}
-	// Another replica has been faster, in the case of these two.
-	if err != nil && !kube.IsRace(err) {
+	if kube.IsRace(err) {
+		return nil // the next turn reads what another replica has written, or tries again
+	}
+	if err != nil {
 		return fmt.Errorf("writing the ConfigMap %s: %w", floorName, err)
 	}
 	a.floor.Store(last)

@@ -1,6 +1,7 @@
 package observer
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
@@ -16,6 +17,8 @@ const (
 	ActAnnotation = "soak.davit.io/act"
 	// PasswordAnnotation has the generated password that a pod was given.
 	PasswordAnnotation = "soak.davit.io/password"
+	// TokenAnnotation says which change has written an object. Changes must arrive in the order in which they were asked for.
+	TokenAnnotation = "soak.davit.io/token"
 	// BystanderLabel is on objects that are not davit's, and must never change.
 	BystanderLabel = "soak.davit.io/bystander"
 
@@ -37,11 +40,14 @@ type Ledger struct {
 	mu     sync.Mutex
 	acts   map[Act]account
 	starts int
+	// tokens are those that each object may yet get, in order.
+	tokens map[tokenKey][]string
+	drains drains
 }
 
 // NewLedger returns one that reports to violation.
 func NewLedger(violation func(error)) *Ledger {
-	return &Ledger{violation: violation, acts: map[Act]account{}}
+	return &Ledger{violation: violation, acts: map[Act]account{}, tokens: map[tokenKey][]string{}, drains: newDrains()}
 }
 
 // See judges a change.
@@ -49,17 +55,20 @@ func (l *Ledger) See(c Change) {
 	if pod := runnable(c.After); pod != nil && runnable(c.Before) == nil && pod.Annotations[ActAnnotation] != "" {
 		l.start(Act{c.Cluster, pod.Annotations[ActAnnotation]}, pod.Annotations[PasswordAnnotation])
 	}
+	l.mu.Lock()
+	err := errors.Join(l.seeToken(c), l.drains.see(c))
+	l.mu.Unlock()
+	if err != nil {
+		l.violation(err)
+	}
 	if c.Before == nil {
 		return
 	}
-	if c.Before.GetLabels()[BystanderLabel] != "" {
+	if c.Before.GetLabels()[BystanderLabel] != "" && !isHeartbeat(c) {
 		l.violation(fmt.Errorf("%s on %s is another owner's, and was touched", Name(c.Before), c.Cluster))
 	}
 	if was := c.Before.GetAnnotations()[releaseAnnotation]; was != "" && c.After != nil && c.After.GetAnnotations()[releaseAnnotation] != was {
 		l.violation(fmt.Errorf("%s on %s was taken from release %s", Name(c.Before), c.Cluster, was))
-	}
-	if node, is := c.Before.(*corev1.Node); is && c.After == nil && !node.Spec.Unschedulable {
-		l.violation(fmt.Errorf("%s on %s went without a drain", Name(node), c.Cluster))
 	}
 }
 
@@ -98,13 +107,6 @@ func (l *Ledger) start(act Act, password string) {
 func (l *Ledger) Allow(acts ...Act) {
 	for _, act := range acts {
 		l.change(act, func(a *account) { a.allowed++ })
-	}
-}
-
-// Withdraw takes back what was allowed and has not started.
-func (l *Ledger) Withdraw(acts ...Act) {
-	for _, act := range acts {
-		l.change(act, func(a *account) { a.allowed = a.started })
 	}
 }
 

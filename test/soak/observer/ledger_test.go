@@ -20,6 +20,9 @@ func TestLedger(t *testing.T) {
 	}
 	pod, gated := &corev1.Pod{ObjectMeta: act}, &corev1.Pod{ObjectMeta: act, Spec: corev1.PodSpec{SchedulingGates: []corev1.PodSchedulingGate{{}}}}
 	bystander := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{BystanderLabel: "true"}}}
+	token := func(token string) client.Object {
+		return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "app", Annotations: map[string]string{TokenAnnotation: token}}}
+	}
 	tests := map[string]struct {
 		states []client.Object
 		want   string
@@ -32,12 +35,15 @@ func TestLedger(t *testing.T) {
 		"a bystander that is written":                        {[]client.Object{bystander, bystander}, "was touched"},
 		"a bystander that is deleted":                        {[]client.Object{bystander, nil}, "was touched"},
 		"an object that changes hands":                       {[]client.Object{ownedBy("a"), ownedBy("b")}, "taken from release a"},
+		"changes in their order":                             {[]client.Object{token("a"), token("c"), token("c"), nil, token("a")}, ""},
+		"a change that comes too late":                       {[]client.Object{token("a"), token("c"), token("b")}, "stale write"},
 		"a Node that goes uncordoned":                        {[]client.Object{&corev1.Node{}, nil}, "without a drain"},
 	}
 	for name, tt := range tests {
 		var got string
 		ledger := NewLedger(func(err error) { got += err.Error() })
 		ledger.Allow(Act{"hub", "migrate"})
+		ledger.Foresee("hub", "app", "a", "b", "c")
 		var before client.Object
 		for _, after := range tt.states {
 			ledger.See(Change{"hub", before, after})
@@ -45,6 +51,23 @@ func TestLedger(t *testing.T) {
 		}
 		if !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
 			t.Errorf("%s: the violations are %q, want %q", name, got, tt.want)
+		}
+	}
+}
+
+func TestANodeMustNotGoWithItsPods(t *testing.T) {
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "1"}, Spec: corev1.PodSpec{NodeName: "a"}}
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}, Spec: corev1.NodeSpec{Unschedulable: true}}
+	for _, evicted := range []bool{false, true} {
+		violated := false
+		ledger := NewLedger(func(error) { violated = true })
+		ledger.See(Change{After: pod})
+		ledger.See(Change{After: node})
+		if evicted {
+			ledger.See(Change{Before: pod})
+		}
+		if ledger.See(Change{Before: node}); violated == evicted {
+			t.Errorf("evicted: %t, and violated: %t", evicted, violated)
 		}
 	}
 }

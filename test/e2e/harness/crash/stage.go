@@ -1,7 +1,7 @@
 // Package crash cuts an operator off at each of its writes, and lets a successor go on.
 //
 // A [Write] names a place, and a [Cut] adds what becomes of the request there. A [Stage] arms the cut, starts
-// the successor and delivers a held request. A module adds its outside server to the Stage, and nothing else.
+// the successor and delivers a held request. A module adds its outside server to the Stage, and names the calls to it.
 //
 // Two strategies choose the cuts. A [Recording] has the writes of an undisturbed run, of a [Life] or a [Script], and replays
 // each cut in a fresh namespace. A [Succession] makes all its cuts in one run, for work that is too long to repeat for each.

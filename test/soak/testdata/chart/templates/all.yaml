@@ -26,7 +26,7 @@ spec: {restartPolicy: Never, containers: [{name: main, image: hook}]}
 {{- end }}
 apiVersion: v1
 kind: ConfigMap
-metadata: {name: {{ $name }}}
+metadata: {name: {{ $name }}, annotations: {soak.davit.io/token: {{ $token }}}}
 data: {token: {{ $token }}, colour: {{ .Values.colour }}}
 ---
 apiVersion: v1
@@ -40,7 +40,7 @@ stringData: {password: "{{ $password }}"}
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: {{ $name }}}
+metadata: {name: {{ $name }}, annotations: {soak.davit.io/token: {{ $token }}}}
 spec:
   revisionHistoryLimit: 1
   selector: {matchLabels: {app: {{ $name }}}}
