@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/content/remote/remotetest"
 	"github.com/davit-io/davit/test/e2e/harness"
 )
@@ -122,6 +123,7 @@ func TestDiffOfInputsInAManifest(t *testing.T) {
 
 func TestRolloutInGit(t *testing.T) {
 	f := newFleet(t, nil)
+	f.clusterSays(f.edges[0].Name, v1alpha1.ReasonSucceeded)
 	manifest := f.Davit("rollout", "apply", f.name, siteChart.Write(t), "-l", harness.TestLabel+"="+f.Namespace, "--set", "show=one ${cluster.name},web=good", "--export")
 	f.mentions("the preview of a new Rollout", f.Davit("diff", "-f", f.file(manifest)), "would change 1 of 1", "one "+f.edges[0].Name)
 	f.Apply(manifest, asFlux...)
