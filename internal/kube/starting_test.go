@@ -15,18 +15,38 @@ import (
 	"github.com/davit-io/davit/internal/kube"
 )
 
+// A startCase has a server's answers, each as a status and a body.
+type startCase struct {
+	path, readyz, version string
+	// refusals is how many requests for the path are forbidden.
+	refusals int64
+	want     string
+}
+
+func (c startCase) serve(asked *atomic.Int64) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		answer := map[string]string{"/readyz": c.readyz, "/version": c.version, "/earlier": "200", c.path: "200"}[r.URL.Path]
+		body, _ := io.ReadAll(r.Body)
+		refused := r.URL.Path == c.path && (asked.Add(1) <= c.refusals || string(body) != "text")
+		if refused || r.Header.Get("Authorization") != "Bearer token" || r.Header.Get("Impersonate-User") != "" {
+			answer = "403"
+		}
+		if answer == "403" && r.URL.Path != "/api/v1/denied" {
+			answer += ` User "davit" cannot do that`
+		}
+		var status int
+		_, _ = fmt.Sscan(answer, &status)
+		http.Error(w, answer, status)
+	}
+}
+
 // The soak meets a real server's start. This one says the same things on cue.
 func TestAServerThatStartsIsNotBelieved(t *testing.T) {
 	const (
 		starting = "500 [+]ping ok\n[-]informer-sync failed: reason withheld"
 		unwell   = "500 [+]informer-sync ok\n[-]kms-providers failed: reason withheld"
 	)
-	tests := map[string]struct {
-		path, readyz, version string
-		// refusals is how many requests for the path are forbidden.
-		refusals int64
-		want     string
-	}{
+	tests := map[string]startCase{
 		"a refusal before any role is known":     {"/api/v1/secrets", "403", "403", 9, "starting"},
 		"a refusal before all roles are known":   {"/api/v1/secrets", starting, "200", 9, "starting"},
 		"a refusal at the very end of the start": {"/api/v1/secrets", "200", "200", 1, "served"},
@@ -41,21 +61,7 @@ func TestAServerThatStartsIsNotBelieved(t *testing.T) {
 	for name, tt := range tests {
 		t.Run(name, func(t *testing.T) {
 			var asked atomic.Int64
-			server := httptest.NewServer(http.StripPrefix("/behind/a/gateway", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				answer := map[string]string{"/readyz": tt.readyz, "/version": tt.version, "/earlier": "200", tt.path: "200"}[r.URL.Path]
-				if body, _ := io.ReadAll(r.Body); r.URL.Path == tt.path && (asked.Add(1) <= tt.refusals || string(body) != "text") || r.Header.Get("Authorization") != "Bearer token" {
-					answer = "403"
-				}
-				if r.Header.Get("Impersonate-User") != "" {
-					answer = "403"
-				}
-				if answer == "403" && r.URL.Path != "/api/v1/denied" {
-					answer += ` User "davit" cannot do that`
-				}
-				var status int
-				_, _ = fmt.Sscan(answer, &status)
-				http.Error(w, answer, status)
-			})))
+			server := httptest.NewServer(http.StripPrefix("/behind/a/gateway", tt.serve(&asked)))
 			defer server.Close()
 			cluster, err := kube.Connect(kube.Tune(&rest.Config{Host: server.URL + "/behind/a/gateway", BearerToken: "token"}))
 			if err != nil {
