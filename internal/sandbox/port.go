@@ -14,12 +14,19 @@ const portAttempts = 5
 // onFreePort calls start with a loopback port, and again with another if some
 // process took that port between its choice and its use.
 func onFreePort(ctx context.Context, start func(port int) error) error {
-	for attempt := 1; ; attempt++ {
+	return whilePortTaken(func() error {
 		port, err := freePort(ctx)
 		if err != nil {
 			return err
 		}
-		if err := start(port); !portTaken(err) || attempt == portAttempts {
+		return start(port)
+	})
+}
+
+// whilePortTaken repeats start a few times, as long as that is why it fails.
+func whilePortTaken(start func() error) error {
+	for attempt := 1; ; attempt++ {
+		if err := start(); !portTaken(err) || attempt == portAttempts {
 			return err
 		}
 	}

@@ -109,12 +109,8 @@ func (s *Sandbox) RESTConfig() *rest.Config { return rest.CopyConfig(s.hub.confi
 // RestartAPIServer kills the hub's, and returns once another serves at its address. Calls must not overlap each other or Stop.
 func (s *Sandbox) RestartAPIServer(ctx context.Context) error {
 	s.hub.endAPIServer()
-	for attempt := 1; ; attempt++ {
-		// An outgoing connection may have the port for a moment.
-		if err := s.hub.runAPIServer(ctx); !portTaken(err) || attempt == portAttempts {
-			return err
-		}
-	}
+	// An outgoing connection may have the port for a moment.
+	return whilePortTaken(func() error { return s.hub.runAPIServer(ctx) })
 }
 
 // Stop ends the sandbox's programs and removes its files. It may be called more than once.

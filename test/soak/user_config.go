@@ -6,18 +6,10 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 )
 
-// colour is what its Config asks for.
-func (u *releaseUser) colour() string {
-	if u.config == nil {
-		return plain
-	}
-	return u.config.Spec.Description
-}
-
 // configure allows no hook, and no new password.
 func (u *releaseUser) configure(ctx context.Context) (err error) {
 	u.want.colour, u.earlierRevision = u.newToken(), 0
-	content := v1alpha1.ConfigContent{Values: values{Colour: u.want.colour}.json(), ConfigSettings: v1alpha1.ConfigSettings{Description: u.want.colour}}
+	content := v1alpha1.ConfigContent{Values: values{Colour: u.want.colour}.json()}
 	if u.config == nil {
 		u.config = &v1alpha1.Config{ObjectMeta: u.meta(), Spec: v1alpha1.ConfigSpec{Instance: u.name, ConfigContent: content}}
 		err = u.create(ctx, u.config)

@@ -101,7 +101,7 @@ func (u *releaseUser) deploy(ctx context.Context, submit func(values) error) err
 	if u.earlier, u.earlierRevision = u.want, u.revision; u.offSpec {
 		u.earlierRevision = 0
 	}
-	u.want, u.offSpec = state{token: token, colour: u.colour()}, false
+	u.want, u.offSpec = state{token: token, colour: u.want.colour}, false
 	if err := submit(values{Token: token}); err != nil {
 		return err
 	}
@@ -132,7 +132,8 @@ func (u *releaseUser) install(ctx context.Context) error {
 	if !u.hooks {
 		u.inst.Spec.Wait = v1alpha1.WaitNone
 	}
-	if u.config, u.inputs, u.revision = nil, nil, 0; u.dice.IntN(3) == 0 {
+	u.want, u.config, u.inputs, u.revision = state{colour: plain}, nil, nil, 0
+	if u.dice.IntN(3) == 0 {
 		u.inst.Spec.Chart, u.inst.Spec.Bundle, u.inst.Spec.Profile = nil, u.name, u.name
 		u.inputs = []client.Object{
 			&v1alpha1.Bundle{ObjectMeta: u.meta(), Spec: v1alpha1.BundleSpec{Chart: chart}},
@@ -306,7 +307,6 @@ func (u *releaseUser) uninstall(ctx context.Context) error {
 		}
 	}
 	hooks := u.allow(u.release().act("leave", "any"))
-	u.offSpec = false
 	return inTurn(ctx, u.removeInstance,
 		func(ctx context.Context) error { return u.remove(ctx, u.inputs...) },
 		func(ctx context.Context) error {

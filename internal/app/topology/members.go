@@ -16,6 +16,7 @@ import (
 	"github.com/davit-io/davit/api/davit/v1alpha1"
 	"github.com/davit-io/davit/internal/app/topology/member"
 	"github.com/davit-io/davit/internal/content"
+	"github.com/davit-io/davit/internal/kube"
 	"github.com/davit-io/davit/internal/kube/apply"
 )
 
@@ -130,7 +131,7 @@ func (p *pass) change(ctx context.Context, node string, blobs []content.Blob, ed
 	case err == nil:
 		p.members[node] = inst
 		return nil
-	case apierrors.IsConflict(err), apierrors.IsNotFound(err), apierrors.IsAlreadyExists(err):
+	case kube.IsRace(err), apierrors.IsNotFound(err):
 		// The cache is behind, or the name is another's, which the deadline will tell.
 		p.comeBack(staleRecheck)
 		return wait("waiting for the Instance %s", inst.Name)
